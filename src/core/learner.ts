@@ -144,7 +144,7 @@ export class Learner {
   }
 
   #teach(examples: readonly Example[]): void {
-    this.#pilot?.judge(examples, this.#experience.history.length > 0);
+    this.#pilot?.judge(examples, this.#experience.released > 0);
     this.#experience.release(examples.length);
     this.#bank.learn(examples, (key) => this.#pilot?.effortOf(key) ?? 1);
     this.#pilot?.note();

@@ -50,7 +50,7 @@ export function normalise(weights: Float64Array, size: number): void {
 }
 
 /** `array` itself if it has `length` places, or else a longer copy padded with zeros. */
-export function grown<Numbers extends Float64Array | Float32Array | Int32Array>(
+export function grown<Numbers extends Float64Array | Float32Array | Int32Array | Uint16Array>(
   array: Numbers,
   length: number,
 ): Numbers {

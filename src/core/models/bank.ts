@@ -48,8 +48,8 @@ export class ModelBank {
   }
 
   learn(examples: readonly Example[], effortOf: (key: string) => number): void {
-    const { history } = this.#experience;
-    for (const [key, { model }] of this.#running) model.learn(examples, this.#lesson(history, effortOf(key)));
+    const { released } = this.#experience;
+    for (const [key, { model }] of this.#running) model.learn(examples, this.#lesson(released, effortOf(key)));
   }
 
   save(): ModelStates {
@@ -62,19 +62,26 @@ export class ModelBank {
       .map(([key, { recipe, state }]) => [key, recipe.publish?.(state) ?? state]);
   }
 
-  #lesson(history: readonly Example[], effort: number): Lesson {
+  /** A lesson whose history is the first `length` examples. */
+  #lesson(length: number, effort: number): Lesson {
     const experience = this.#experience;
-    return { random: experience.random, history, effort, dispersionOf: (entry) => experience.dispersionOf(entry) };
+    return {
+      random: experience.random,
+      history: { length, get: (index) => experience.history.get(index) },
+      effort,
+      dispersionOf: (entry) => experience.dispersionOf(entry),
+    };
   }
 
   #catchUp(recipe: ModelRecipe, model: Model): void {
-    const { history, world } = this.#experience;
+    const { history, released, world } = this.#experience;
     const totals = recipe.takesTotals && world.rewards.count > 0 ? this.#experience.olderTotals() : [];
-    if (totals.length > 0) model.learn(totals, this.#lesson([], 1));
+    if (totals.length > 0) model.learn(totals, this.#lesson(0, 1));
     // A costly model budgets its work by the batch, so it gets just one.
-    const step = recipe.costly ? history.length : CATCH_UP_BATCH;
-    for (let start = 0; start < history.length; start += step) {
-      model.learn(history.slice(start, start + step), this.#lesson(history.slice(0, start + step), 1));
+    const step = recipe.costly ? released : CATCH_UP_BATCH;
+    for (let start = 0; start < released; start += step) {
+      const end = Math.min(start + step, released);
+      model.learn(history.slice(start, end), this.#lesson(end, 1));
     }
   }
 }

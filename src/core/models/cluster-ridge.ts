@@ -1,6 +1,6 @@
 import { type Entry, NO_ROW } from "../catalogue.ts";
 import { EMPTY_VECTOR } from "../features/vector.ts";
-import type { Estimates, Example, Model, ModelRecipe, World } from "./model.ts";
+import type { Estimates, Example, Model, ModelRecipe, Past, World } from "./model.ts";
 import { type RidgeState, ridgeModel } from "./ridge.ts";
 import { SEATS } from "./seats.ts";
 
@@ -60,8 +60,7 @@ export function clusterRidgeModel(ridge: number | undefined): ModelRecipe<State,
         learn(examples, lesson) {
           arms.learn(examples, lesson);
           for (const { arm } of examples) if (arm.arm.cluster !== undefined) seat(arm.arm.cluster);
-          // The history is read only while the prior is settling, when it is short.
-          const history = state.pooled.seen < 1_000 ? lesson.history.map(forPool) : [];
+          const history: Past = { length: lesson.history.length, get: (i) => forPool(lesson.history.get(i)) };
           pooled.learn(examples.map(forPool), { ...lesson, history });
         },
         forget(reassigned) {

@@ -37,9 +37,9 @@ export function newExperience(range: RewardRange, seed: number): ExperienceState
 export class Experience {
   readonly world: SharedWorld;
   readonly random: Random;
+  readonly history: History;
   readonly #tallies: Tallies;
   readonly #positions: Positions;
-  readonly #history: History;
   /** How many of the latest examples are prepared, but not yet given to the models. */
   #held = 0;
 
@@ -48,15 +48,14 @@ export class Experience {
     this.random = new Random(state.random);
     this.#tallies = new Tallies(state.tallies);
     this.#positions = new Positions(state.positions);
-    this.#history = new History(catalogue, state.history);
+    this.history = new History(catalogue, state.history);
   }
 
-  get history(): readonly Example[] {
-    const { examples } = this.#history;
-    return this.#held > 0 ? examples.slice(0, -this.#held) : examples;
+  /** How many of the history's examples the models have been given. */
+  get released(): number {
+    return this.history.length - this.#held;
   }
 
-  /** Lets this many more of the prepared examples into `history`. */
   release(count: number): void {
     this.#held -= count;
   }
@@ -69,11 +68,11 @@ export class Experience {
   setCatalogue(catalogue: Catalogue, fresh: readonly Entry[]): Reassigned {
     this.world.catalogue = catalogue;
     this.world.seats.keepOnly(catalogue);
-    this.#history.setCatalogue(catalogue);
+    this.history.setCatalogue(catalogue);
     const stride = Math.ceil(fresh.length / ARMS_MET);
     const met = this.random.shuffled(fresh.filter((_, i) => i % stride === 0));
     const reassigned = { seats: [], contextColumns: [], armColumns: this.world.meetArms(met) };
-    this.#history.forget(reassigned);
+    this.history.forget(reassigned);
     return reassigned;
   }
 
@@ -92,10 +91,10 @@ export class Experience {
 
   rescale(scale: RewardScale): void {
     const { low, span } = this.world.scale;
-    this.#history.rewrite((example) => ({
-      ...example,
-      reward: (example.reward * span + example.weight * (low - scale.low)) / scale.span,
-    }));
+    this.history.slice().forEach((example, index) => {
+      const reward = (example.reward * span + example.weight * (low - scale.low)) / scale.span;
+      this.history.set(index, { ...example, reward });
+    });
     this.#positions.rescale(span / scale.span, (low - scale.low) / scale.span);
     this.#tallies.rescale(scale);
     this.world.scale = scale;
@@ -110,16 +109,16 @@ export class Experience {
     const { state } = this.#positions;
     if (state.fittedAt <= state.checkedAt * 1.25) return false;
     state.checkedAt = state.fittedAt;
-    const { examples } = this.#history;
+    const examples = this.history.slice();
     const effectOf = (slot: number): number => this.#positions.effect(slot);
     const later = examples.filter(({ slot }) => slot > 0);
     const error = sum(later.map(({ slot, effect }) => Math.abs(Math.log(effect / effectOf(slot))))) / later.length;
     if (!(error > TOLERATED_ERROR) || this.world.rewards.count > 3 * examples.length) return false;
-    this.#history.rewrite((example) => {
+    examples.forEach((example, index) => {
       const effect = effectOf(example.slot);
       const weight = (example.weight * effect) / example.effect;
       if (example.arm.row !== NO_ROW) this.#tallies.add(example.arm, weight - example.weight, 0, 0);
-      return { ...example, effect, weight };
+      this.history.set(index, { ...example, effect, weight });
     });
     this.world.rewards = this.#tallies.summary();
     return true;
@@ -129,7 +128,7 @@ export class Experience {
   prepare(observations: readonly Observation[]): { examples: Example[]; reassigned: Reassigned } {
     const { world } = this;
     const { low, span } = world.scale;
-    const batch = observations.filter(({ chosen }) => this.#history.current(chosen));
+    const batch = observations.filter(({ chosen }) => this.history.current(chosen.row, chosen.since));
     const contexts = world.contextDictionary.learn(batch.map(({ context }) => context));
     const armColumns = world.meetArms(batch.map(({ chosen }) => chosen).filter((arm) => this.#isUnmet(arm)));
     const seats: number[] = [];
@@ -161,8 +160,8 @@ export class Experience {
     });
     world.rewards = this.#tallies.summary();
     const reassigned = { seats, contextColumns: contexts.reassigned, armColumns };
-    this.#history.forget(reassigned);
-    this.#history.add(examples);
+    this.history.forget(reassigned);
+    this.history.add(examples);
     this.#held = examples.length;
     return { examples, reassigned };
   }
@@ -170,7 +169,7 @@ export class Experience {
   /** One example for each arm that sums up what the history no longer holds. */
   olderTotals(): Example[] {
     const recent = new Map<number, { count: number; sum: number }>();
-    for (const { arm, weight, reward } of this.#history.examples) {
+    for (const { arm, weight, reward } of this.history.slice()) {
       const before = recent.get(arm.row) ?? { count: 0, sum: 0 };
       recent.set(arm.row, { count: before.count + weight, sum: before.sum + reward });
     }
@@ -190,7 +189,7 @@ export class Experience {
       tallies: this.#tallies.state,
       random: this.random.state,
       positions: this.#positions.state,
-      history: this.#history.pack(),
+      history: this.history.pack(),
     };
   }
 
@@ -198,7 +197,7 @@ export class Experience {
   #isUnmet(entry: Entry): boolean {
     if (entry.arm.features === undefined) return false;
     if (entry.row === NO_ROW) return true;
-    const listed = this.#history.current(entry)?.arm.features;
+    const listed = this.history.current(entry.row, entry.since)?.arm.features;
     return listed !== entry.arm.features && JSON.stringify(listed) !== JSON.stringify(entry.arm.features);
   }
 }

@@ -1,7 +1,7 @@
 import type { Vector } from "../features/vector.ts";
 import { clamp } from "../maths.ts";
 import type { ArmTable } from "./arm-table.ts";
-import type { Estimates, Example, Lesson, Lineup, Model, ModelRecipe, Reassigned, World } from "./model.ts";
+import type { Estimates, Example, Lesson, Lineup, Model, ModelRecipe, Past, Reassigned, World } from "./model.ts";
 import { SEATS } from "./seats.ts";
 import { addSupport, deviationOf, newSupport, overallRate } from "./support.ts";
 import { typicalReward } from "./tallies.ts";
@@ -87,7 +87,7 @@ class Forest implements Model {
     // Laying the sample out costs about as much as a tree, so trees are grown a few at a time.
     if (trees < 2) return;
     state.allowance -= trees * cost;
-    const { sample, seats } = this.#layOut(history.slice(-MOST_EXAMPLES));
+    const { sample, seats } = this.#layOut(history);
     if (sample.size === 0) return;
     for (let i = 0; i < trees; i++) state.trees.push({ ...growTree(sample, random), seats: [...seats] });
     state.trees = state.trees.slice(-TREES);
@@ -102,10 +102,14 @@ class Forest implements Model {
     }
   }
 
-  #layOut(recent: readonly Example[]): { sample: Sample; seats: number[] } {
+  #layOut(history: Past): { sample: Sample; seats: number[] } {
     const world = this.#world;
     const { contextDictionary: dictionary, rewards: summary } = world;
-    const examples = recent.filter(({ arm }) => world.seatOf(arm) >= 0);
+    const examples: Example[] = [];
+    for (let i = Math.max(0, history.length - MOST_EXAMPLES); i < history.length; i++) {
+      const example = history.get(i);
+      if (world.seatOf(example.arm) >= 0) examples.push(example);
+    }
     const size = examples.length;
     const columns = [...dictionary.columns.keys()]
       .sort((a, b) => dictionary.count(b) - dictionary.count(a))

@@ -1,11 +1,14 @@
 import { type Catalogue, type Entry, NO_ROW } from "../catalogue.ts";
-import { EMPTY_VECTOR, type Vector, withoutColumns } from "../features/vector.ts";
-import type { Example, Reassigned } from "./model.ts";
+import { EMPTY_VECTOR, type Vector } from "../features/vector.ts";
+import { grown } from "../maths.ts";
+import type { Example, Past, Reassigned } from "./model.ts";
 
 /** The history keeps at most this many examples, and this many entries of their vectors. */
 const EXAMPLES = 16_000;
 const ENTRIES = 320_000;
 
+/** An example's numbers. CONTEXT and FEATURES are the lengths of its two vectors. */
+const [ROW, SINCE, PROBABILITY, WEIGHT, REWARD, CONTEXT, FEATURES, SLOT, EFFECT] = [0, 1, 2, 3, 4, 5, 6, 7, 8];
 const NUMBERS = 9;
 const STRANGER: Entry = { arm: { id: "" }, row: NO_ROW, since: 0 };
 
@@ -16,146 +19,174 @@ export interface Placed extends Example {
 }
 
 export interface PackedHistory {
-  /** For each example: row, since, probability, weight, reward, the lengths of its two vectors, slot and effect. */
   readonly numbers: Float32Array;
+  /** Every example's context and then its arm's features, end to end. */
   readonly columns: Uint16Array;
   readonly values: Float32Array;
 }
 
-function entriesOf({ context, armFeatures }: Example): number {
-  return context.columns.length + armFeatures.columns.length;
-}
-
-/** The latest examples, for models that go over them again and for those that start late. */
-export class History {
-  examples: Placed[] = [];
-  #entries = 0;
+/**
+ * The latest examples, for models that go over them again and for those that start late. They are kept as they are
+ * stored, in three arrays: as objects they would cost more to collect, save and load than to learn from.
+ */
+export class History implements Past {
+  length: number;
+  #numbers: Float32Array;
+  #columns: Uint16Array;
+  #values: Float32Array;
+  /** Where each example's entries start, and where the last one's end. */
+  #starts: Int32Array;
   #catalogue: Catalogue;
   #byRow: Entry[] = [];
 
   constructor(catalogue: Catalogue, packed?: PackedHistory) {
+    this.#numbers = packed?.numbers ?? new Float32Array(0);
+    this.#columns = packed?.columns ?? new Uint16Array(0);
+    this.#values = packed?.values ?? new Float32Array(0);
+    this.length = this.#numbers.length / NUMBERS;
+    this.#starts = new Int32Array(this.length + 1);
     this.#catalogue = catalogue;
     this.setCatalogue(catalogue);
-    if (packed) this.#unpack(packed);
   }
 
   /** The catalogue's own entry for an arm: a blank one if it has no row, and none if it has been removed. */
-  current({ row, since }: Pick<Entry, "row" | "since">): Entry | undefined {
+  current(row: number, since: number): Entry | undefined {
     if (row === NO_ROW) return STRANGER;
     return this.#byRow[row]?.since === since ? this.#byRow[row] : undefined;
   }
 
-  add(examples: readonly Placed[]): void {
-    for (const example of examples) this.#keep(example, example.arm);
-    if (this.examples.length <= EXAMPLES && this.#entries <= ENTRIES) return;
-    // Dropping a sixteenth at a time keeps the copying cheap.
-    let dropped = 0;
-    while (this.examples.length - dropped > (EXAMPLES * 15) / 16 || this.#entries > (ENTRIES * 15) / 16) {
-      this.#entries -= entriesOf(this.examples[dropped++]);
-    }
-    this.examples = this.examples.slice(dropped);
+  get(index: number): Placed {
+    const numbers = this.#numbers;
+    const at = NUMBERS * index;
+    const arm = this.current(numbers[at + ROW], numbers[at + SINCE]) as Entry;
+    const middle = this.#starts[index] + numbers[at + CONTEXT];
+    return {
+      context: this.#read(this.#starts[index], middle),
+      arm,
+      armFeatures: this.#read(middle, this.#starts[index + 1]),
+      eligible: () => this.#rivals(arm),
+      probability: numbers[at + PROBABILITY],
+      slot: numbers[at + SLOT],
+      effect: numbers[at + EFFECT],
+      weight: numbers[at + WEIGHT],
+      reward: numbers[at + REWARD],
+    };
   }
 
+  slice(from = 0, to = this.length): Placed[] {
+    const examples: Placed[] = [];
+    for (let index = from; index < to; index++) examples.push(this.get(index));
+    return examples;
+  }
+
+  add(examples: readonly Placed[]): void {
+    let end = this.#starts[this.length];
+    for (const { context, armFeatures } of examples) end += context.columns.length + armFeatures.columns.length;
+    this.#columns = grown(this.#columns, end);
+    this.#values = grown(this.#values, end);
+    this.#numbers = grown(this.#numbers, NUMBERS * (this.length + examples.length));
+    this.#starts = grown(this.#starts, this.length + examples.length + 1);
+    for (const example of examples) this.set(this.length++, example);
+    if (this.length > EXAMPLES || end > ENTRIES) this.#dropOldest();
+  }
+
+  /** Restates an example. Its vectors must keep their lengths. */
+  set(index: number, { arm, context, armFeatures, probability, weight, reward, slot, effect }: Placed): void {
+    const numbers = this.#numbers;
+    const at = NUMBERS * index;
+    numbers[at + ROW] = arm.row;
+    numbers[at + SINCE] = arm.since;
+    numbers[at + PROBABILITY] = probability;
+    numbers[at + WEIGHT] = weight;
+    numbers[at + REWARD] = reward;
+    numbers[at + CONTEXT] = context.columns.length;
+    numbers[at + FEATURES] = armFeatures.columns.length;
+    numbers[at + SLOT] = slot;
+    numbers[at + EFFECT] = effect;
+    this.#starts[index + 1] = this.#write(armFeatures, this.#write(context, this.#starts[index]));
+  }
+
+  /** Drops the examples of arms that are gone. */
   setCatalogue(catalogue: Catalogue): void {
     this.#catalogue = catalogue;
-    const before = this.#byRow;
     this.#byRow = Array(catalogue.rows);
     for (const entry of catalogue.entries) this.#byRow[entry.row] = entry;
-    if (before.some((entry, row) => entry !== this.#byRow[row])) this.rewrite((example) => example);
+    this.#compact(new Set(), new Set());
   }
 
   forget({ contextColumns, armColumns }: Reassigned): void {
-    if (contextColumns.length + armColumns.length === 0) return;
-    const [ofContexts, ofArms] = [new Set(contextColumns), new Set(armColumns)];
-    this.#entries = 0;
-    this.examples = this.examples.map((example) => {
-      const context = withoutColumns(example.context, ofContexts);
-      const armFeatures = withoutColumns(example.armFeatures, ofArms);
-      this.#entries += context.columns.length + armFeatures.columns.length;
-      return context === example.context && armFeatures === example.armFeatures
-        ? example
-        : { ...example, context, armFeatures };
-    });
+    if (contextColumns.length + armColumns.length > 0) this.#compact(new Set(contextColumns), new Set(armColumns));
   }
 
-  rewrite(change: (example: Placed) => Placed): void {
-    const old = this.examples;
-    this.examples = [];
-    this.#entries = 0;
-    for (const example of old) this.#keep(change(example), example.arm);
-  }
-
+  /** Valid until the history next changes. */
   pack(): PackedHistory {
-    const numbers = new Float32Array(NUMBERS * this.examples.length);
-    const columns = new Uint16Array(this.#entries);
-    const values = new Float32Array(this.#entries);
-    let end = 0;
-    const append = (vector: Vector): number => {
-      for (let i = 0; i < vector.columns.length; i++, end++) {
-        columns[end] = vector.columns[i];
-        values[end] = vector.values[i];
-      }
-      return vector.columns.length;
+    const end = this.#starts[this.length];
+    return {
+      numbers: this.#numbers.subarray(0, NUMBERS * this.length),
+      columns: this.#columns.subarray(0, end),
+      values: this.#values.subarray(0, end),
     };
-    this.examples.forEach(({ arm, probability, weight, reward, context, armFeatures, slot, effect }, i) => {
-      numbers.set(
-        [arm.row, arm.since, probability, weight, reward, append(context), append(armFeatures), slot, effect],
-        NUMBERS * i,
-      );
-    });
-    return { numbers, columns, values };
   }
 
-  #unpack({ numbers, columns, values }: PackedHistory): void {
-    let end = 0;
-    const next = (length: number): Vector => {
-      if (length === 0) return EMPTY_VECTOR;
-      const vector = { columns: [] as number[], values: [] as number[] };
-      for (let i = 0; i < length; i++, end++) {
-        vector.columns.push(columns[end]);
-        vector.values.push(values[end]);
-      }
-      return vector;
-    };
-    for (let at = 0; at < numbers.length; at += NUMBERS) {
-      const [context, armFeatures] = [next(numbers[at + 5]), next(numbers[at + 6])];
-      this.#keep(
-        {
-          context,
-          armFeatures,
-          probability: numbers[at + 2],
-          weight: numbers[at + 3],
-          reward: numbers[at + 4],
-          slot: numbers[at + 7],
-          effect: numbers[at + 8],
-        },
-        { row: numbers[at], since: numbers[at + 1] },
-      );
+  #read(from: number, to: number): Vector {
+    if (from === to) return EMPTY_VECTOR;
+    const vector = { columns: [] as number[], values: [] as number[] };
+    for (let at = from; at < to; at++) {
+      vector.columns.push(this.#columns[at]);
+      vector.values.push(this.#values[at]);
     }
+    return vector;
   }
 
-  /** Keeps an example exactly as it would come back from storage. */
-  #keep(example: Omit<Placed, "arm" | "eligible">, address: Pick<Entry, "row" | "since">): void {
-    const arm = this.current(address);
-    if (!arm) return;
-    const kept: Placed = {
-      context: example.context,
-      arm,
-      armFeatures: example.armFeatures,
-      eligible: arm.row === NO_ROW || arm.arm.item !== undefined ? () => this.#rivals(arm) : this.#everyArm,
-      probability: Math.fround(example.probability),
-      slot: example.slot,
-      effect: Math.fround(example.effect),
-      weight: Math.fround(example.weight),
-      reward: Math.fround(example.reward),
+  #write({ columns, values }: Vector, from: number): number {
+    for (let i = 0; i < columns.length; i++) {
+      this.#columns[from + i] = columns[i];
+      this.#values[from + i] = values[i];
+    }
+    return from + columns.length;
+  }
+
+  /** Drops a sixteenth at a time, which keeps the copying cheap. */
+  #dropOldest(): void {
+    const starts = this.#starts;
+    const end = starts[this.length];
+    let dropped = Math.max(0, this.length - (EXAMPLES * 15) / 16);
+    while (end - starts[dropped] > (ENTRIES * 15) / 16) dropped++;
+    const from = starts[dropped];
+    this.#numbers.copyWithin(0, NUMBERS * dropped, NUMBERS * this.length);
+    this.#columns.copyWithin(0, from, end);
+    this.#values.copyWithin(0, from, end);
+    this.length -= dropped;
+    for (let i = 0; i <= this.length; i++) starts[i] = starts[i + dropped] - from;
+  }
+
+  /** Closes the gaps left by these columns of contexts and of arms' features, and by the arms that are gone. */
+  #compact(ofContexts: ReadonlySet<number>, ofArms: ReadonlySet<number>): void {
+    const [numbers, columns, values] = [this.#numbers, this.#columns, this.#values];
+    let [kept, read, written] = [0, 0, 0];
+    const keep = (length: number, dropped: ReadonlySet<number>): number => {
+      const from = written;
+      for (const end = read + length; read < end; read++) {
+        if (dropped.size > 0 && dropped.has(columns[read])) continue;
+        columns[written] = columns[read];
+        values[written++] = values[read];
+      }
+      return written - from;
     };
-    this.examples.push(kept);
-    this.#entries += entriesOf(kept);
+    for (let at = 0; at < NUMBERS * this.length; at += NUMBERS) {
+      if (this.current(numbers[at + ROW], numbers[at + SINCE])) {
+        numbers[at + CONTEXT] = keep(numbers[at + CONTEXT], ofContexts);
+        numbers[at + FEATURES] = keep(numbers[at + FEATURES], ofArms);
+        if (NUMBERS * kept < at) numbers.copyWithin(NUMBERS * kept, at, at + NUMBERS);
+        this.#starts[++kept] = written;
+      } else read += numbers[at + CONTEXT] + numbers[at + FEATURES];
+    }
+    this.length = kept;
   }
-
-  readonly #everyArm = (): readonly Entry[] => this.#catalogue.entries;
 
   #rivals(entry: Entry): readonly Entry[] {
-    return this.#catalogue.items.get(entry.arm.item ?? "") ?? [entry];
+    const { item } = entry.arm;
+    if (entry.row === NO_ROW) return [entry];
+    return item === undefined ? this.#catalogue.entries : (this.#catalogue.items.get(item) ?? [entry]);
   }
 }

@@ -38,11 +38,17 @@ export interface World {
   featuresOf(entry: Entry): Vector;
 }
 
+/** Earlier examples, oldest first. */
+export interface Past {
+  readonly length: number;
+  get(index: number): Example;
+}
+
 /** What a model may also use while it learns. */
 export interface Lesson {
   readonly random: Random;
-  /** The latest examples, oldest first, ending with this batch. Bounded. */
-  readonly history: readonly Example[];
+  /** The latest examples, ending with this batch. Bounded. */
+  readonly history: Past;
   /** The share of its usual work that a costly model may do: less than 1 while it is on trial. */
   readonly effort: number;
   /** `rewards.dispersion` for one arm. */

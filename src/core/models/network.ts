@@ -100,7 +100,7 @@ class Network implements Model {
     for (let step = 0; step < steps && history.length > 0; step++) {
       // Recent examples come up more often, so that each is learned soon and old tastes fade.
       const age = Math.floor(history.length * random.uniform() ** (step % 4 === 0 ? 4 : 1));
-      this.#train(layers, history[history.length - 1 - age], gain, random.uniform());
+      this.#train(layers, history.get(history.length - 1 - age), gain, random.uniform());
     }
     const averaged = Math.min(AVERAGED_STEPS, 2 * state.seen);
     this.#settle(layers, Math.exp(-WEIGHT_DECAY * this.#learningRate * steps), 1 - Math.exp(-steps / averaged));
