@@ -1,20 +1,19 @@
 import type { Arm } from "../core/arm.ts";
 import { Catalogue, type StoredCatalogue } from "../core/catalogue.ts";
 import { pack } from "../core/codec.ts";
-import { type Chance, type Choice, decide, type Snapshot } from "../core/decide.ts";
-import { InputError } from "../core/input.ts";
+import { decide } from "../core/decide.ts";
+import type { Choice, Snapshot } from "../core/drawing.ts";
 import { copyJson, type Features } from "../core/json.ts";
 import { Learner, type LearnerReport } from "../core/learner.ts";
-import { LIMITS } from "../core/limits.ts";
 import type { Observation } from "../core/observation.ts";
-import { observe, type PastDecision, passedChoices } from "../core/observe.ts";
 import { Random } from "../core/random.ts";
 import { type DecideRequest, parseRequest } from "../core/request.ts";
-import { checkInRange, rewardRange } from "../core/reward.ts";
+import { rewardRange } from "../core/reward.ts";
 import { learnerSetup, parseArms, parseScenario, type ScenarioInput, type Settings } from "../core/settings.ts";
 import { adoptingHistory, type History, lessonsOf, parseHistory } from "../history/lessons.ts";
 import { Probation } from "../history/probation.ts";
 import { type ArmEstimate, estimatesOf } from "./estimates.ts";
+import { checkFeedback, type Decision, type Feedback, observationsOf, passedArms } from "./feedback.ts";
 import { readSaved } from "./saved.ts";
 
 export interface BanditOptions {
@@ -22,20 +21,6 @@ export interface BanditOptions {
   readonly seed?: number;
   /** The clock, in milliseconds since 1970, for arms with start and end times. */
   readonly now?: () => number;
-}
-
-/** Plain data: it can be stored as JSON and learned from later, also by a loaded copy. */
-export interface Decision<Chosen extends Choice | null = Choice> extends PastDecision {
-  readonly id: string;
-  readonly choices: Chosen[];
-  readonly holdout: boolean;
-  readonly ranking?: Chance[];
-}
-
-export interface Feedback {
-  readonly decision: Decision<Choice | null>;
-  /** One for each choice. `null` says that the choice was not shown, so nothing is learned from it. */
-  readonly reward: number | readonly (number | null)[];
 }
 
 interface Saved {
@@ -50,7 +35,6 @@ interface Saved {
 }
 
 const FORMAT = "edgebandit/bandit/1";
-const ANY_AMOUNT = { min: -LIMITS.rewardMagnitude, max: LIMITS.rewardMagnitude };
 
 /** The service's learner and decision code, for a program that joins its own rewards. */
 export class Bandit {
@@ -109,26 +93,16 @@ export class Bandit {
     // The caller may reuse its object before the reward comes.
     request.context = copyJson(request.context);
     const { occasion, choices, holdout, ranking } = decide(this.#current(), request, this.#now(), true, this.#random);
-    const id = request.eventId ?? String(++this.#decisions);
+    const id = request.eventId ?? this.#nextId();
     return { id, choices, holdout, ranking, occasion, version: this.#catalogue.version };
   }
 
   /** Learns a batch. If any of it is refused, none of it is learned. */
   learn(batch: readonly Feedback[]): void {
-    if (!Array.isArray(batch)) throw new InputError("learn takes a list of { decision, reward }");
-    const rewards = batch.map((feedback: Feedback, i) => this.#rewardsOf(feedback, i));
-    const passed = batch.flatMap(({ decision }: Feedback) => (decision.occasion.arms ? passedChoices(decision) : []));
-    const catalogue = this.#catalogue.adopting(passed);
+    checkFeedback(batch, rewardRange(this.#settings.reward));
+    const catalogue = this.#catalogue.adopting(passedArms(batch));
     if (catalogue !== this.#catalogue) this.#configure(this.#settings, catalogue);
-
-    const observations: Observation[] = [];
-    batch.forEach(({ decision }: Feedback, i) => {
-      rewards[i].forEach((reward, index) => {
-        if (reward === null || decision.choices[index]?.path === "preview") return;
-        const observation = observe(catalogue, decision, index, { weight: 1, reward, taught: 0 });
-        if (observation) observations.push(observation);
-      });
-    });
+    const observations = observationsOf(batch, catalogue);
     if (observations.length > 0) this.#teach(observations);
     this.#snapshot = undefined;
   }
@@ -166,6 +140,12 @@ export class Bandit {
     return this.#learner.report();
   }
 
+  /** In two small parts, because writing a new large number each time would cost a tenth of the decision. */
+  #nextId(): string {
+    const count = ++this.#decisions;
+    return `${Math.floor(count / 256)}-${count % 256}`;
+  }
+
   #current(): Snapshot {
     this.#snapshot ??= {
       settings: this.#settings,
@@ -190,19 +170,5 @@ export class Bandit {
     this.#settings = settings;
     this.#catalogue = catalogue;
     this.#snapshot = undefined;
-  }
-
-  #rewardsOf(feedback: Feedback, position: number): readonly (number | null)[] {
-    if (!feedback?.decision?.occasion) throw new InputError(`[${position}].decision must be what decide returned`);
-    const { decision, reward } = feedback;
-    const rewards: readonly (number | null)[] = Array.isArray(reward) ? reward : [reward as number];
-    if (rewards.length !== decision.choices.length) {
-      throw new InputError(
-        `[${position}].reward must list one reward for each of the ${decision.choices.length} choices`,
-      );
-    }
-    const range = rewardRange(this.#settings.reward);
-    for (const value of rewards) if (value !== null) checkInRange(value, range.open ? ANY_AMOUNT : range, "reward");
-    return rewards;
   }
 }

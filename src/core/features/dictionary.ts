@@ -1,19 +1,22 @@
 import type { Features } from "../json.ts";
+import { grown } from "../maths.ts";
 import { type Column, Encoder, type Term, type Witness } from "./encoder.ts";
 import { fitScale, stillFits } from "./scaling.ts";
 import type { Vector } from "./vector.ts";
 
-/** How often a term has come lately, and a number's latest values. */
-interface Usage {
-  count: number;
-  sample: number[];
-  /** Whether a number's scale rests on enough values to be kept. */
-  settled?: boolean;
+/** A number's latest values. */
+interface Sample {
+  values: number[];
+  /** Whether its scale rests on enough values to be kept. */
+  settled: boolean;
 }
 
-interface Applicant extends Usage {
+/** A term with no column yet. */
+interface Applicant {
   readonly term: Term;
+  readonly values: number[];
   sightings: number;
+  count: number;
 }
 
 export interface DictionaryState {
@@ -21,7 +24,10 @@ export interface DictionaryState {
   /** The sightings that earn a term a free column. */
   readonly sightings: number;
   columns: Column[];
-  usage: Usage[];
+  /** How often each column has come lately. */
+  counts: Float64Array;
+  /** One for each column that is a number. */
+  samples: (Sample | null)[];
   applicants: Applicant[];
   sinceHalving: number;
 }
@@ -36,7 +42,15 @@ const SETTLED_SAMPLE = 64;
 const HALF_LIFE = 20_000;
 
 export function newDictionary(capacity: number, sightings: number): DictionaryState {
-  return { capacity, sightings, columns: [], usage: [], applicants: [], sinceHalving: 0 };
+  return {
+    capacity,
+    sightings,
+    columns: [],
+    counts: new Float64Array(0),
+    samples: [],
+    applicants: [],
+    sinceHalving: 0,
+  };
 }
 
 function keyOf({ path, kind, text }: Term): string {
@@ -68,7 +82,7 @@ export class Dictionary implements Witness {
 
   /** How often a column has come lately. */
   count(column: number): number {
-    return this.#state.usage[column].count;
+    return this.#state.counts[column];
   }
 
   encode(features: Features | undefined): Vector {
@@ -93,7 +107,8 @@ export class Dictionary implements Witness {
     state.sinceHalving += batch.length;
     if (state.sinceHalving >= HALF_LIFE) {
       state.sinceHalving = 0;
-      for (const usage of [...state.usage, ...this.#applicants.values()]) usage.count /= 2;
+      state.counts = state.counts.map((count) => count / 2);
+      for (const applicant of this.#applicants.values()) applicant.count /= 2;
     }
     if (admitted) this.#encoder = new Encoder(state.columns);
     const changed = admitted || rescaled;
@@ -101,7 +116,9 @@ export class Dictionary implements Witness {
   }
 
   known(column: number, raw: number): void {
-    this.#note(this.#state.usage[column], this.#state.columns[column], raw);
+    this.#state.counts[column] += this.#worth();
+    const sample = this.#state.samples[column];
+    if (sample && sample.values.length < SAMPLE) sample.values.push(raw);
   }
 
   unknown(term: Term, raw: number): void {
@@ -109,10 +126,11 @@ export class Dictionary implements Witness {
     let applicant = this.#applicants.get(key);
     if (!applicant) {
       if (this.#applicants.size >= APPLICANTS) this.#dropRarerApplicants();
-      applicant = { term, sightings: 0, count: 0, sample: [] };
+      applicant = { term, values: [], sightings: 0, count: 0 };
       this.#applicants.set(key, applicant);
     }
-    this.#note(applicant, term, raw);
+    applicant.count += this.#worth();
+    if (term.kind === "number" && applicant.values.length < SAMPLE) applicant.values.push(raw);
     if (++applicant.sightings >= this.#state.sightings) this.#ready.add(applicant);
   }
 
@@ -121,12 +139,12 @@ export class Dictionary implements Witness {
   }
 
   publish(): DictionaryState {
-    return { ...this.#state, usage: [], applicants: [] };
+    return { ...this.#state, counts: new Float64Array(0), samples: [], applicants: [] };
   }
 
-  #note(usage: Usage, { kind }: Term, raw: number): void {
-    usage.count += Math.min(1, FULL_TERMS / ++this.#terms);
-    if (kind === "number" && usage.sample.length < SAMPLE) usage.sample.push(raw);
+  /** What the next term of the current context counts for. */
+  #worth(): number {
+    return ++this.#terms > FULL_TERMS ? FULL_TERMS / this.#terms : 1;
   }
 
   #dropRarerApplicants(): void {
@@ -135,22 +153,27 @@ export class Dictionary implements Witness {
   }
 
   #admit(reassigned: number[]): boolean {
-    const { columns, usage, capacity } = this.#state;
+    const state = this.#state;
+    const { columns, samples, capacity } = state;
+    state.counts = grown(state.counts, Math.min(capacity, columns.length + this.#ready.size));
+    const { counts } = state;
     const ready = [...this.#ready].sort((a, b) => b.count - a.count);
     this.#ready.clear();
     let rarestLast: number[] | undefined;
     let admitted = false;
-    for (const { term, count, sample } of ready) {
+    for (const { term, count, values } of ready) {
       let column = columns.length;
       if (column === capacity) {
-        rarestLast ??= [...usage.keys()].sort((a, b) => usage[b].count - usage[a].count);
+        rarestLast ??= [...columns.keys()].sort((a, b) => counts[b] - counts[a]);
         column = rarestLast.pop() ?? -1;
-        if (column < 0 || count < 2 * usage[column].count + 2) break;
+        if (column < 0 || count < 2 * counts[column] + 2) break;
       }
       if (!this.#applicants.delete(keyOf(term))) continue;
       if (column < columns.length) reassigned.push(column);
-      columns[column] = { ...term, group: this.#groupOf(term) };
-      usage[column] = { count, sample };
+      const { path, kind, text } = term;
+      columns[column] = { path, kind, text, group: this.#groupOf(term), scale: undefined };
+      counts[column] = count;
+      samples[column] = kind === "number" ? { values, settled: false } : null;
       admitted = true;
     }
     return admitted;
@@ -168,16 +191,15 @@ export class Dictionary implements Witness {
 
   #rescale(): boolean {
     let changed = false;
-    this.#state.usage.forEach((usage, index) => {
+    this.#state.samples.forEach((sample, index) => {
+      if (!sample || sample.values.length < (sample.settled ? SAMPLE : 1)) return;
       const column = this.#state.columns[index];
-      const { sample } = usage;
-      if (sample.length === 0 || (usage.settled && sample.length < SAMPLE)) return;
-      if (!(usage.settled && column.scale && stillFits(column.scale, sample))) {
-        column.scale = fitScale(sample);
+      if (!(sample.settled && column.scale && stillFits(column.scale, sample.values))) {
+        column.scale = fitScale(sample.values);
         changed = true;
       }
-      usage.settled = sample.length >= SETTLED_SAMPLE;
-      if (usage.settled) usage.sample = [];
+      sample.settled = sample.values.length >= SETTLED_SAMPLE;
+      if (sample.settled) sample.values = [];
     });
     return changed;
   }

@@ -28,6 +28,9 @@ class Field {
   readonly value = new Map<string, number>();
   readonly word = new Map<string, number>();
   number = -1;
+  /** The names that the latest object had here, in its order, and their fields. The next nearly always has the same. */
+  readonly latestNames: string[] = [];
+  readonly latestFields: Field[] = [];
 
   constructor(path: string) {
     this.path = path;
@@ -55,6 +58,8 @@ export class Encoder {
   readonly #root = new Field("");
   /** The last call that used each column. */
   readonly #usedIn: Float64Array;
+  /** Whether each column's text has several words, which would be slow to ask of it every time. */
+  readonly #isPhrase: readonly boolean[];
   #call = 0;
   /** The latest vector, and how much of it has been written. */
   readonly #vector = { columns: [0], values: [0.5] };
@@ -64,6 +69,7 @@ export class Encoder {
   constructor(known: readonly Column[]) {
     this.#known = known;
     this.#usedIn = new Float64Array(known.length);
+    this.#isPhrase = known.map(({ kind, text }) => kind === "value" && SEVERAL_WORDS.test(JSON.parse(text)));
     known.forEach(({ path, kind, text }, column) => {
       let field = this.#root;
       for (const name of JSON.parse(`[${path}]`) as string[]) {
@@ -86,11 +92,28 @@ export class Encoder {
     this.#call++;
     this.#size = 0;
     this.#witness = witness;
-    for (const name in features) this.#child(this.#root, name, features[name], 1);
+    if (features) this.#object(this.#root, features, 1);
     if (this.#size === 0) return EMPTY_VECTOR;
     const vector = this.#vector;
     if (vector.columns.length > this.#size) vector.columns.length = vector.values.length = this.#size;
     return vector;
+  }
+
+  #object(parent: Field, object: Features, strength: number): void {
+    const { latestNames, latestFields } = parent;
+    let at = 0;
+    for (const name in object) {
+      if (at === latestNames.length || latestNames[at] !== name) {
+        const field = parent.children.get(shortened(name));
+        if (!field) {
+          this.#child(parent, name, object[name], strength);
+          continue;
+        }
+        latestNames[at] = name;
+        latestFields[at] = field;
+      }
+      this.#visit(latestFields[at++], object[name], strength);
+    }
   }
 
   #child(parent: Field, name: string, value: Json, strength: number): void {
@@ -102,31 +125,40 @@ export class Encoder {
   #visit(field: Field, value: Json, strength: number): void {
     if (typeof value === "string") this.#text(field, value, strength);
     else if (typeof value === "number") this.#number(field, bounded(value));
-    else if (Array.isArray(value)) {
-      // Numbers in a list are told apart by position, as in an embedding; anything else is a set.
-      const share = strength / Math.sqrt(value.length);
-      value.forEach((member, i) => {
-        if (typeof member === "number") this.#child(field, String(i), member, strength);
-        else this.#visit(field, member, share);
-      });
-    } else if (typeof value === "object" && value !== null) {
-      for (const name in value) this.#child(field, name, (value as Features)[name], strength);
-    } else if (value !== undefined) this.#term(field, "value", String(value), strength);
+    else if (Array.isArray(value)) this.#list(field, value, strength);
+    else if (typeof value === "object" && value !== null) this.#object(field, value as Features, strength);
+    else if (value !== undefined) this.#term(field, "value", String(value), strength);
+  }
+
+  /** Numbers in a list are told apart by position, as in an embedding; anything else is a set. */
+  #list(field: Field, list: readonly Json[], strength: number): void {
+    const share = strength / Math.sqrt(list.length);
+    for (let i = 0; i < list.length; i++) {
+      if (typeof list[i] === "number") this.#child(field, String(i), list[i], strength);
+      else this.#visit(field, list[i], share);
+    }
   }
 
   #text(field: Field, text: string, strength: number): void {
-    this.#term(field, "value", shortened(text), strength);
-    if (field.word.size === 0 && !(this.#witness && SEVERAL_WORDS.test(text))) return;
+    const column = this.#term(field, "value", shortened(text), strength);
+    if (field.word.size > 0 || (this.#witness && (this.#isPhrase[column] ?? SEVERAL_WORDS.test(text)))) {
+      this.#words(field, text, strength);
+    }
+  }
+
+  #words(field: Field, text: string, strength: number): void {
     const words = text.normalize("NFKC").toLowerCase().match(WORD)?.slice(0, WORDS_PER_TEXT) ?? [];
     const share = strength * Math.min(1, 2 / Math.sqrt(words.length));
     for (const word of words) this.#term(field, "word", shortened(word), share);
   }
 
-  #term(field: Field, kind: "value" | "word", text: string, strength: number): void {
+  /** Returns the term's column, or one past the last. */
+  #term(field: Field, kind: "value" | "word", text: string, strength: number): number {
     const column = (kind === "value" ? field.value : field.word).get(text);
     // As JSON, text with a broken surrogate pair survives being stored.
     if (column === undefined) this.#witness?.unknown({ path: field.path, kind, text: JSON.stringify(text) }, 0);
     else this.#add(column, strength, 0);
+    return column ?? this.#known.length;
   }
 
   #number(field: Field, raw: number): void {

@@ -62,14 +62,21 @@ const MOST_CODES = 12;
 export function fitScale(sample: readonly number[]): Scale {
   const distinct = new Set(sample).size;
   const coded = distinct > 2 && distinct <= Math.min(MOST_CODES, sample.length / 4) && sample.every(Number.isInteger);
-  return { ...fitCurve(sample), coded };
+  const { knots, scores } = fitCurve(sample);
+  return { knots, scores, coded };
 }
 
 /** Whether `scale` still suits `sample`. Replacing it changes what learned weights mean, so it takes a large shift. */
 export function stillFits(scale: Scale, sample: readonly number[]): boolean {
   if (scale.knots.length < 2) return false;
-  const scores = sample.map((raw) => score(scale, raw));
-  const mean = sum(scores) / scores.length;
-  const variance = sum(scores.map((value) => (value - mean) ** 2)) / scores.length;
+  let total = 0;
+  let squares = 0;
+  for (const raw of sample) {
+    const value = score(scale, raw);
+    total += value;
+    squares += value * value;
+  }
+  const mean = total / sample.length;
+  const variance = squares / sample.length - mean * mean;
   return Math.abs(mean) < 1.5 && variance < 6 && (variance > 0.002 || new Set(sample).size < 8);
 }

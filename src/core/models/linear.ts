@@ -1,6 +1,6 @@
 import type { Entry } from "../catalogue.ts";
 import type { Vector } from "../features/vector.ts";
-import { clamp, logit, sigmoid } from "../maths.ts";
+import { clamp, grown, logit, sigmoid } from "../maths.ts";
 import { type ArmTable, newArmTable, readAt, writeAt } from "./arm-table.ts";
 import type { Estimates, Example, Lesson, Lineup, Model, ModelRecipe, Reassigned, World } from "./model.ts";
 import { spacedSample, USUAL_SPREAD } from "./population.ts";
@@ -75,6 +75,10 @@ class Linear implements Model {
   readonly #update: Update = { variance: 0.5, shift: 0.5, precision: 0.5 };
   /** The latest arm's log-odds, and the variance of the part that is its alone. */
   readonly #belief = new Float64Array(2);
+  /** The latest lineup, the same two numbers for each of its arms without the context, and the seats to score at once. */
+  #lineup: Lineup | undefined;
+  #own = new Float64Array(2);
+  #seated = 0;
 
   constructor(state: LinearState, world: World, memory: number) {
     this.#state = state;
@@ -87,23 +91,31 @@ class Linear implements Model {
     this.#tastes.setContext(context);
   }
 
-  estimate({ arms, seats, features }: Lineup, into: Estimates): void {
+  estimate(lineup: Lineup, into: Estimates): void {
+    const { seats, features } = lineup;
+    const size = seats.length;
+    const tastes = this.#tastes;
+    if (lineup !== this.#lineup) this.#setLineup(lineup);
+    if (this.#seated > 0) tastes.scoreSeats(this.#seated);
     const shared = this.#sharedLogOdds();
-    const seated = Math.min(SEATS, this.#state.tastes.units.length - FIRST_SEAT_UNIT, this.#world.catalogue.rows);
     const { mean, deviation } = into;
-    if (arms.length > 1 && 2 * arms.length >= seated) this.#tastes.scoreSeats(seated);
-    for (let i = 0; i < arms.length; i++) {
-      this.#predict(arms[i], seats[i], features[i]);
-      mean[i] = shared + this.#belief[0];
-      deviation[i] = this.#belief[1];
+    const belief = this.#belief;
+    const own = this.#own;
+    for (let i = 0; i < size; i++) {
+      belief[0] = own[2 * i];
+      belief[1] = own[2 * i + 1];
+      tastes.addTo(belief, seats[i], features[i]);
+      mean[i] = shared + belief[0];
+      deviation[i] = belief[1];
     }
-    toRates(into, arms.length);
+    toRates(into, size);
     if (this.#memory > 0) into.horizon = Math.min(into.horizon, this.#memory * USEFUL_MEMORY);
     into.horizon *= CONTEXT_HORIZON;
   }
 
   learn(examples: readonly Example[], lesson: Lesson): void {
     const state = this.#state;
+    this.#lineup = undefined;
     if (state.now === 0) state.base = logit(typicalReward(this.#world.rewards));
     let elapsed = 0;
     const readings = new Map<number, Reading>();
@@ -137,30 +149,25 @@ class Linear implements Model {
     return item === undefined ? undefined : this.#world.catalogue.items.get(item)?.[0];
   }
 
-  #predict(arm: Entry, seat: number, { columns, values }: Vector): void {
+  #setLineup(lineup: Lineup): void {
+    const { arms } = lineup;
+    this.#lineup = lineup;
+    this.#own = grown(this.#own, 2 * arms.length);
+    for (let i = 0; i < arms.length; i++) this.#withoutContext(arms[i], this.#own, 2 * i);
+    const seated = Math.min(SEATS, this.#state.tastes.units.length - FIRST_SEAT_UNIT, this.#world.catalogue.rows);
+    this.#seated = arms.length > 1 && 2 * arms.length >= seated ? seated : 0;
+  }
+
+  /** Writes the log-odds that an arm and its item add, and the variance of the arm's part. */
+  #withoutContext(arm: Entry, into: Float64Array, place: number): void {
     const { own, ownPrior, items } = this.#state;
-    const tastes = this.#tastes;
     const at = readAt(own, arm);
-    let variance = 1 / (ownPrior + own.values[at + PRECISION]);
-    let mean = variance * own.values[at + PULL];
+    into[place + 1] = 1 / (ownPrior + own.values[at + PRECISION]);
+    into[place] = into[place + 1] * own.values[at + PULL];
     const first = this.#firstOfItem(arm);
-    if (first) {
-      const itemAt = readAt(items, first);
-      mean += items.values[itemAt + PULL] / (ITEM_PRIOR + items.values[itemAt + PRECISION]);
-    }
-    if (seat >= 0) {
-      tastes.score(FIRST_SEAT_UNIT + seat);
-      mean += tastes.means[FIRST_SEAT_UNIT + seat];
-      variance += tastes.variances[FIRST_SEAT_UNIT + seat];
-    }
-    for (let i = 0; i < columns.length; i++) {
-      const unit = FIRST_FEATURE_UNIT + columns[i];
-      tastes.score(unit);
-      mean += values[i] * tastes.means[unit];
-      variance += values[i] * values[i] * tastes.variances[unit];
-    }
-    this.#belief[0] = mean;
-    this.#belief[1] = variance;
+    if (!first) return;
+    const itemAt = readAt(items, first);
+    into[place] += items.values[itemAt + PULL] / (ITEM_PRIOR + items.values[itemAt + PRECISION]);
   }
 
   #learnOne({ context, arm, armFeatures, weight, reward }: Example, dispersion: number): Update {
@@ -169,7 +176,8 @@ class Linear implements Model {
     const update = this.#update;
     const seat = this.#world.seatOf(arm);
     tastes.setContext(context);
-    this.#predict(arm, seat, armFeatures);
+    this.#withoutContext(arm, this.#belief, 0);
+    tastes.addTo(this.#belief, seat, armFeatures);
     const logOdds = this.#sharedLogOdds() + this.#belief[0];
     let variance = this.#belief[1] + tastes.variances[SHARED_UNIT] + 1 / (LEVEL_PRIOR + level[PRECISION]);
     const first = this.#firstOfItem(arm);

@@ -38,8 +38,8 @@ export class Tastes {
   readonly #values = new Float64Array(512).fill(1);
   #size = 1;
   #request = 1;
-  /** For `scoreSeats`: how many seats the layout is for, or 0 once any weight has changed. */
-  #laidSeats = 0;
+  /** For `scoreSeats`: how many units the layout is for, or 0 once any weight has changed. */
+  #laidUnits = 0;
   #laid = new Float64Array(0);
   readonly #isLaid = new Uint8Array(CONTEXT_COLUMNS + 1);
   readonly #scoredIn = new Float64Array(UNITS);
@@ -60,8 +60,27 @@ export class Tastes {
     this.#request++;
   }
 
+  /** Adds to `belief`, a log-odds and its variance, what the context says of an arm with this seat and these features. */
+  addTo(belief: Float64Array, seat: number, { columns, values }: Vector): void {
+    const { means, variances } = this;
+    if (seat >= 0) {
+      this.score(FIRST_SEAT_UNIT + seat);
+      belief[0] += means[FIRST_SEAT_UNIT + seat];
+      belief[1] += variances[FIRST_SEAT_UNIT + seat];
+    }
+    for (let i = 0; i < columns.length; i++) {
+      const unit = FIRST_FEATURE_UNIT + columns[i];
+      this.score(unit);
+      belief[0] += values[i] * means[unit];
+      belief[1] += values[i] * values[i] * variances[unit];
+    }
+  }
+
   score(unit: number): void {
-    if (this.#scoredIn[unit] === this.#request) return;
+    if (this.#scoredIn[unit] !== this.#request) this.#scoreAnew(unit);
+  }
+
+  #scoreAnew(unit: number): void {
     this.#scoredIn[unit] = this.#request;
     const { units } = this.#state;
     const weights = unit < units.length ? units[unit] : NONE;
@@ -84,54 +103,74 @@ export class Tastes {
   }
 
   /**
-   * Scores the first `seats` seats at once, to the same bits as `score`. Each column's weights are laid side by side
-   * when first needed, which takes the divisions and the scattered reads out of later requests.
+   * Scores the shared unit and the first `seats` seats at once, to the same bits as `score`. Each column's weights are
+   * laid side by side when first needed, which takes the divisions and the scattered reads out of later requests.
    */
   scoreSeats(seats: number): void {
-    if (seats < 1) return;
-    const width = 2 * seats;
-    const columns = this.#world.contextDictionary.columns.length + 1;
-    if (width * columns > MOST_LAID_OUT) return;
-    if (this.#laidSeats !== seats) {
-      this.#laidSeats = seats;
-      this.#isLaid.fill(0);
-    }
-    this.#laid = grown(this.#laid, width * columns);
+    const units = FIRST_SEAT_UNIT + seats;
+    const size = 2 * units * (this.#world.contextDictionary.columns.length + 1);
+    if (size > MOST_LAID_OUT) return;
+    if (this.#laidUnits !== units || this.#laid.length < size) this.#startLayout(units, size);
     const { means, variances } = this;
     const laid = this.#laid;
-    for (let unit = FIRST_SEAT_UNIT; unit <= seats; unit++) {
+    const values = this.#values;
+    for (let unit = 0; unit < units; unit++) {
       means[unit] = 0;
       variances[unit] = 0;
       this.#scoredIn[unit] = this.#request;
     }
-    for (let i = 1; i < this.#size; i++) {
-      const column = this.#places[i] >> 1;
-      if (this.#isLaid[column] === 0) this.#layOut(column, this.#groups[i], seats);
-      const x = this.#values[i];
-      const square = x * x;
-      for (let unit = FIRST_SEAT_UNIT, at = column * width; unit <= seats; unit++, at += 2) {
-        means[unit] += x * laid[at];
-        variances[unit] += square * laid[at + 1];
+    // Four columns at a time, which quarters the stores. Past the last, the zeros at the start of the layout are added.
+    for (let i = 1; i < this.#size; i += 4) {
+      const a = this.#laidAt(i);
+      const b = this.#laidAt(i + 1);
+      const c = this.#laidAt(i + 2);
+      const d = this.#laidAt(i + 3);
+      const xa = values[i];
+      const xb = values[i + 1];
+      const xc = values[i + 2];
+      const xd = values[i + 3];
+      for (let unit = 0; unit < units; unit++) {
+        const at = 2 * unit;
+        means[unit] = means[unit] + xa * laid[a + at] + xb * laid[b + at] + xc * laid[c + at] + xd * laid[d + at];
+        variances[unit] =
+          variances[unit] +
+          xa * xa * laid[a + at + 1] +
+          xb * xb * laid[b + at + 1] +
+          xc * xc * laid[c + at + 1] +
+          xd * xd * laid[d + at + 1];
       }
     }
   }
 
-  #layOut(column: number, group: number, seats: number): void {
-    const prior = this.#priorOf(FIRST_SEAT_UNIT)[group];
-    for (let seat = 0, at = 2 * column * seats; seat < seats; seat++, at += 2) {
-      const weights = this.#state.units[FIRST_SEAT_UNIT + seat] ?? NONE;
-      const known = 2 * column + 1 < weights.length;
-      const own = 1 / (prior + (known ? weights[2 * column + PRECISION] : 0));
-      this.#laid[at] = known ? own * weights[2 * column + PULL] : 0;
+  #startLayout(units: number, size: number): void {
+    this.#laidUnits = units;
+    this.#isLaid.fill(0);
+    this.#laid = grown(this.#laid, size).fill(0, 0, 2 * units);
+  }
+
+  /** Where the weights for the context's `input` start in the layout. */
+  #laidAt(input: number): number {
+    if (input >= this.#size) return 0;
+    const place = this.#places[input];
+    if (this.#isLaid[place >> 1] === 0) this.#layOut(place, this.#groups[input]);
+    return place * this.#laidUnits;
+  }
+
+  #layOut(place: number, group: number): void {
+    for (let unit = 0, at = place * this.#laidUnits; unit < this.#laidUnits; unit++, at += 2) {
+      const weights = this.#state.units[unit] ?? NONE;
+      const known = place + 1 < weights.length;
+      const own = 1 / (this.#priorOf(unit)[group] + (known ? weights[place + PRECISION] : 0));
+      this.#laid[at] = known ? own * weights[place + PULL] : 0;
       this.#laid[at + 1] = own;
     }
-    this.#isLaid[column] = 1;
+    this.#isLaid[place >> 1] = 1;
   }
 
   /** `strength` is how much of this unit the arm has. */
   learn(unit: number, strength: number, update: Update): void {
     const { units } = this.#state;
-    this.#laidSeats = 0;
+    this.#laidUnits = 0;
     while (units.length <= unit) units.push(NONE);
     units[unit] = grown(units[unit], 2 * this.#world.contextDictionary.columns.length + 2);
     const prior = this.#priorOf(unit);
@@ -143,7 +182,7 @@ export class Tastes {
 
   forget({ seats, contextColumns, armColumns }: Reassigned): void {
     const { units } = this.#state;
-    this.#laidSeats = 0;
+    this.#laidUnits = 0;
     for (const seat of seats) units[FIRST_SEAT_UNIT + seat]?.fill(0);
     for (const column of armColumns) units[FIRST_FEATURE_UNIT + column]?.fill(0);
     for (const column of contextColumns) for (const unit of units) unit.fill(0, 2 * column + 2, 2 * column + 4);
@@ -180,7 +219,7 @@ export class Tastes {
 
   #eachWeight(visit: (unit: number, weights: Float32Array, at: number, group: number) => void): void {
     const { columns } = this.#world.contextDictionary;
-    this.#laidSeats = 0;
+    this.#laidUnits = 0;
     this.#state.units.forEach((weights, unit) => {
       for (let at = 0; at + 1 < weights.length; at += 2) {
         if (weights[at + PRECISION] > 0) visit(unit, weights, at, at === 0 ? 0 : columns[at / 2 - 1].group + 1);
