@@ -1,10 +1,9 @@
-/** Whether the console's intervals hold under policies that shift traffic, and how quickly it answers for 50,000 arms. */
+/** Whether the console's intervals hold under policies that shift traffic. */
 import { Catalogue } from "../src/core/catalogue.ts";
 import { Random } from "../src/core/random.ts";
 import { addToPanel, freshPanel } from "../src/insight/panel.ts";
 import { Standings } from "../src/insight/standings.ts";
 import { Bandit } from "../src/library/bandit.ts";
-import { serviceWith } from "../test/support/service.ts";
 
 const [RUNS, ROUNDS, BATCH] = [100, 10_000, 200];
 const arms = ["a", "b", "c"].map((id) => ({ id }));
@@ -72,25 +71,4 @@ for (const [name, world] of Object.entries(WORLDS)) {
   console.log(
     `| ${name} | ${shares.map((all) => `${Math.round((100 * all.filter(Boolean).length) / all.length)}%`).join(" | ")} |`,
   );
-}
-
-console.log("\n| 50,000 arms, after a lesson | Overview, CPU ms | A page of arms | A search |\n|---|---|---|---|");
-for (const withItems of [true, false]) {
-  const many = Array.from({ length: 50_000 }, (_, i) => ({
-    id: `arm-${i}`,
-    item: withItems ? `item-${i % 10_000}` : undefined,
-  }));
-  const service = await serviceWith({ arms: many });
-  for (let i = 0; i < 300; i++) {
-    const { token } = await service.choose("s", withItems ? { items: [`item-${i}`] } : {});
-    if (i % 10 === 0) await service.reward({ token });
-  }
-  await service.pass(30);
-  const times = [];
-  for (const path of ["overview", "arms", "arms?search=arm-499"]) {
-    const before = process.cpuUsage();
-    await service.admin("GET", `/v1/scenarios/s/${path}`);
-    times.push(Math.round(process.cpuUsage(before).user / 1000));
-  }
-  console.log(`| ${withItems ? "10,000 items of 5" : "All in one contest"} | ${times.join(" | ")} |`);
 }
