@@ -21,12 +21,6 @@ await build({
   splitting: true,
   outdir: `${PUBLIC}/console`,
   entryPoints: ["src/console/main.tsx", "src/console/style.css"],
-  alias: {
-    "csv-parse/sync": "csv-parse/browser/esm/sync",
-    "csv-parse": "csv-parse/browser/esm",
-    "csv-stringify/sync": "csv-stringify/browser/esm/sync",
-  },
-  external: ["*/disk.ts"],
 });
 
 cpSync("src/static", PUBLIC, { recursive: true });

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { onDisk } from "../../src/offline/disk.ts";
 import { Table } from "../../src/offline/table.ts";
 import type { Visit } from "../../src/simulate/world.ts";
 
@@ -10,12 +11,12 @@ function append<Value>(groups: Map<string, Value[]>, key: string, value: Value):
 
 /** For each MovieLens genre, every rating of every film in it. */
 export async function genreRatings(data: string): Promise<number[][]> {
-  const movies = await Table.open(join(data, "movielens-latest-small/movies.csv"));
+  const movies = await Table.open(onDisk(join(data, "movielens-latest-small/movies.csv")));
   const [movie, genres] = [movies.column("movieId"), movies.column("genres")];
   const genresOf = new Map<string, string[]>();
   for await (const row of movies) genresOf.set(row.text(movie), row.text(genres).split("|"));
 
-  const ratings = await Table.open(join(data, "movielens-latest-small/ratings.csv"));
+  const ratings = await Table.open(onDisk(join(data, "movielens-latest-small/ratings.csv")));
   const [rated, rating] = [ratings.column("movieId"), ratings.column("rating")];
   const byGenre = new Map<string, number[]>();
   for await (const row of ratings) {
@@ -27,7 +28,7 @@ export async function genreRatings(data: string): Promise<number[][]> {
 
 /** The click rates in each Upworthy test that varied only the image, was soundly randomised and had enough covers. */
 export async function imageTests(data: string, leastCovers = 4): Promise<number[][]> {
-  const table = await Table.open(join(data, "upworthy/packages.csv"));
+  const table = await Table.open(onDisk(join(data, "upworthy/packages.csv")));
   const [test, impressions, clicks, varies, risk] = [
     "test_id",
     "impressions",
@@ -45,7 +46,7 @@ export async function imageTests(data: string, leastCovers = 4): Promise<number[
 
 /** Jester's readers. The last `arms` jokes are the arms, and a reader's other ratings are the context. */
 export async function jokeReaders(data: string, arms: number): Promise<Visit[]> {
-  const table = await Table.open(join(data, "jester/jester_40.csv"));
+  const table = await Table.open(onDisk(join(data, "jester/jester_40.csv")));
   const [known, offered] = [table.columns.slice(0, -arms), table.columns.slice(-arms)];
   const readers: Visit[] = [];
   for await (const row of table)

@@ -15,7 +15,7 @@ export const LOG_FORMATS = {
   ],
   "Exported CSV": [CSV_HEADER, toCsvLine],
   "JSON Lines": ["", toJsonLine],
-  DSJSON: ["", (event) => toDsjsonLine(event)],
+  DSJSON: ["", toDsjsonLine],
 } satisfies Record<string, [string, (event: LoggedEvent) => string]>;
 
 /** Writes a log of uniform choices among ten arms, with eight context fields. */

@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import type { Arm } from "../core/arm.ts";
 import { quote } from "../core/input.ts";
 import { readArms } from "../offline/arms-file.ts";
+import { onDisk } from "../offline/disk.ts";
 import { EXIT, Failure } from "./exit.ts";
 import { formatTable } from "./print.ts";
 import { ask, confirm, counted, type RemoteFlags, remoteCommand, scenarioPath, show, YES_FLAG } from "./remote.ts";
@@ -33,7 +34,7 @@ async function patch(name: string, flags: RemoteFlags, change: object, done: str
 }
 
 async function load(name: string, file: string, flags: LoadFlags): Promise<void> {
-  const upsert = await readArms(file, flags);
+  const upsert = await readArms(onDisk(file), flags);
   if (flags.dryRun) return showArms(flags, upsert);
   const kept = new Set(upsert.map(({ id }) => id));
   const remove = flags.replace ? (await armsOf(name, flags)).map(({ id }) => id).filter((id) => !kept.has(id)) : [];

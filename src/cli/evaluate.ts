@@ -1,17 +1,18 @@
-import { statSync } from "node:fs";
 import { type Command, Option } from "commander";
 import { InputError } from "../core/input.ts";
 import { parsePolicy } from "../core/policies/registry.ts";
-import { type EvaluateOptions, type EvaluationReport, evaluate } from "../offline/evaluate.ts";
-import { openLog } from "../offline/log-file.ts";
+import { onDisk } from "../offline/disk.ts";
+import { evaluate } from "../offline/evaluate.ts";
+import type { EvaluateOptions, EvaluationReport } from "../offline/evaluation.ts";
+import { openLogFile } from "../offline/log-file.ts";
 import type { LogTableOptions } from "../offline/log-table.ts";
 import { REPLAY_BATCH } from "../offline/replay.ts";
 import { openLiveLog } from "./evaluate-live.ts";
 import { formatEvaluation } from "./evaluate-print.ts";
-import { addLogFlags, logOptions } from "./file-flags.ts";
+import { addLogFlags } from "./file-flags.ts";
 import { policiesFlag, wholeFlag } from "./flags.ts";
 import { printJson } from "./print.ts";
-import { Progress } from "./progress.ts";
+import { withProgress } from "./progress.ts";
 import { addServiceFlags, type RemoteFlags } from "./remote.ts";
 
 interface EvaluateFlags extends LogTableOptions, RemoteFlags {
@@ -62,16 +63,7 @@ export function register(program: Command): void {
 
 async function evaluateFile(file: string, flags: EvaluateFlags, options: EvaluateOptions): Promise<EvaluationReport> {
   if (flags.from || flags.to) throw new InputError("--from and --to go with --scenario; a file is evaluated whole");
-  let progress: Progress | undefined;
-  let [pass, position] = [0, Number.POSITIVE_INFINITY];
-  const onRead = (bytes: number): void => {
-    // A table is read once for its arms, and again for the estimates.
-    if (bytes <= position) progress = new Progress(++pass === 1 ? "Reading" : "Evaluating", statSync(file).size);
-    position = bytes;
-    progress?.update(bytes);
-  };
-  const log = await openLog(file, { ...logOptions(flags), onRead });
-  return evaluate(log, options).finally(() => progress?.finish());
+  return evaluate(await openLogFile(withProgress(onDisk(file)), flags), options);
 }
 
 async function run(file: string | undefined, flags: EvaluateFlags): Promise<void> {

@@ -1,5 +1,4 @@
 import { type Command, Option } from "commander";
-import type { LogTableOptions } from "../offline/log-table.ts";
 import { isNumeral, readNumeral } from "../offline/numerals.ts";
 import { listFlag } from "./flags.ts";
 
@@ -32,9 +31,4 @@ export function addLogFlags(command: Command): Command {
         probabilityFlag,
       ),
   );
-}
-
-/** What `openLog` takes, out of all a command's flags. */
-export function logOptions({ arm, reward, probability, ignore, decimal, exactIds }: LogTableOptions): LogTableOptions {
-  return { arm, reward, probability, ignore, decimal, exactIds };
 }

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { onDisk } from "../offline/disk.ts";
 import { type ImportOptions, importFile } from "../offline/import-file.ts";
 import { Connection } from "./connection.ts";
 import { addLogFlags } from "./file-flags.ts";
@@ -19,7 +20,7 @@ async function run(name: string, file: string, flags: RemoteFlags & ImportOption
     }
     progress.update(done);
   };
-  const result = await importFile(new Connection(flags), name, file, { ...flags, onProgress }).finally(() =>
+  const result = await importFile(new Connection(flags), name, onDisk(file), { ...flags, onProgress }).finally(() =>
     progress.finish(),
   );
   const noun = result.kind === "totals" ? "total" : "choice";

@@ -1,3 +1,5 @@
+import type { TextFile } from "../offline/text-file.ts";
+
 const QUIET_MS = 1_000;
 const TERMINAL_INTERVAL_MS = 100;
 const LOG_INTERVAL_MS = 5_000;
@@ -37,4 +39,22 @@ export class Progress {
     const secondsLeft = Math.ceil((((now - this.#started) / done) * Math.max(0, this.#total - done)) / 1000);
     return `${Math.floor((100 * done) / this.#total)}%, about ${secondsLeft} s left`;
   }
+}
+
+/** The same file, which shows how far each reading of it has come. */
+export function withProgress(file: TextFile): TextFile {
+  async function* stream(): AsyncGenerator<Uint8Array> {
+    const progress = new Progress("Reading", file.size);
+    let read = 0;
+    try {
+      for await (const bytes of file.stream()) {
+        read += bytes.length;
+        progress.update(read);
+        yield bytes;
+      }
+    } finally {
+      progress.finish();
+    }
+  }
+  return { ...file, stream };
 }

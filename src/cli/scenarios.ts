@@ -2,8 +2,9 @@ import type { Command } from "commander";
 import { InputError, quote } from "../core/input.ts";
 import type { PolicyDescription } from "../core/policies/registry.ts";
 import type { Summary } from "../ledger/stats.ts";
+import { onDisk } from "../offline/disk.ts";
 import { policySettings } from "../offline/policy-name.ts";
-import { readJson } from "./json-file.ts";
+import { readJson } from "../offline/text-file.ts";
 import { formatTable, printJson } from "./print.ts";
 import { ask, confirm, counted, type RemoteFlags, remoteCommand, scenarioPath, show, YES_FLAG } from "./remote.ts";
 
@@ -25,7 +26,7 @@ async function list(flags: RemoteFlags): Promise<void> {
 }
 
 async function put(name: string, file: string, flags: RemoteFlags): Promise<void> {
-  const answer = await ask<{ armCount: number }>(flags, "PUT", scenarioPath(name), await readJson(file));
+  const answer = await ask<{ armCount: number }>(flags, "PUT", scenarioPath(name), await readJson(onDisk(file)));
   show(flags, answer, `${name} has ${counted(answer.armCount, "arm")}.`);
 }
 

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { quote } from "../core/input.ts";
+import { onDisk } from "../offline/disk.ts";
+import { readJson } from "../offline/text-file.ts";
 import { EXIT, Failure } from "./exit.ts";
-import { readJson } from "./json-file.ts";
 import { formatTable, printJson } from "./print.ts";
 import { ask, type RemoteFlags, remoteCommand, segment, show } from "./remote.ts";
 
@@ -30,7 +31,7 @@ export function register(program: Command): void {
     .option("--description <text>", "what it is for")
     .action(async (id: string, file: string, flags: RemoteFlags & { title?: string; description?: string }) => {
       const { title = id, description } = flags;
-      await ask(flags, "PUT", `${PATH}/${segment(id)}`, { title, description, scenario: await readJson(file) });
+      await ask(flags, "PUT", `${PATH}/${segment(id)}`, { title, description, scenario: await readJson(onDisk(file)) });
       show(flags, { saved: id }, `Saved ${id}.`);
     });
   remoteCommand(templates, "delete <id>", "delete a template").action(async (id: string, flags: RemoteFlags) => {

@@ -3,23 +3,12 @@ import { InputError, parse, quote } from "../core/input.ts";
 import { LIMITS } from "../core/limits.ts";
 import { type Column, type Row, Table, type TableOptions } from "./table.ts";
 import { foldName } from "./table-layout.ts";
-import { nameOf, readOpening, readText, type TextFile } from "./text-file.ts";
+import { readJson, readOpening, type TextFile } from "./text-file.ts";
 
 const TEXT_FIELDS = ["item", "cluster", "startsAt", "endsAt"];
 const FLAG_FIELDS = ["paused", "restricted", "control", "pinned"];
 /** Columns that are shown rather than learned from. Any other goes in the payload if its name starts with "payload.". */
 const PAYLOAD_FIELDS = ["src", "image", "url", "href", "title", "alt", "text"];
-
-async function jsonArms(file: TextFile): Promise<unknown> {
-  let text = "";
-  for await (const piece of readText(file)) text += piece;
-  try {
-    const document = JSON.parse(text);
-    return document.arms ?? document;
-  } catch (error) {
-    throw new InputError(`${nameOf(file)} is not well-formed JSON: ${(error as Error).message.slice(0, 120)}`);
-  }
-}
 
 function payloadName({ name }: Column): string | undefined {
   return /^payload\.(.+)$/i.exec(name)?.[1] ?? PAYLOAD_FIELDS.find((field) => field === foldName(name));
@@ -39,7 +28,8 @@ async function tableArms(file: TextFile, decimal: TableOptions["decimal"]): Prom
   );
   const [rate, weight] = [table.find("prior.rate"), table.find("prior.weight")];
   const rest = table.others([id, rate, weight, ...own.map(({ column }) => column)]);
-  const [shown, learned] = [rest.filter(payloadName), rest.filter((column) => !payloadName(column))];
+  const shown = rest.map((column) => ({ field: payloadName(column), column })).filter(({ field }) => field);
+  const learned = rest.filter((column) => !payloadName(column));
   const lines = new Map<string, number>();
 
   const armIn = (row: Row): Arm => {
@@ -50,7 +40,7 @@ async function tableArms(file: TextFile, decimal: TableOptions["decimal"]): Prom
         field,
         FLAG_FIELDS.includes(field) ? row.number(column, 0, 1) > 0 : textIn(row, column, field),
       ]);
-    const payload = shown.filter(filled).map((column) => [payloadName(column), row.text(column)]);
+    const payload = shown.map(({ field, column }) => [field, row.text(column)]).filter(([, text]) => text !== "");
     const arm = { id: row.required(id), ...Object.fromEntries(fields) };
     const prior = Object.entries({ rate, weight }).flatMap(([name, column]) =>
       column && filled(column) ? [[name, row.number(column)]] : [],
@@ -61,20 +51,17 @@ async function tableArms(file: TextFile, decimal: TableOptions["decimal"]): Prom
     if (lines.has(arm.id))
       throw row.error(`the id ${quote(arm.id)} is on line ${lines.get(arm.id)} too; give each arm its own`);
     if (lines.set(arm.id, row.line).size > LIMITS.arms) throw row.error(`a scenario holds at most ${LIMITS.arms} arms`);
-    try {
-      return parse(armSchema, arm, "arm");
-    } catch (error) {
-      throw row.error((error as Error).message);
-    }
+    return row.checked(() => parse(armSchema, arm, "arm"));
   };
   const arms = [];
   for await (const arm of table.read(armIn)) arms.push(arm);
-  if (arms.length === 0) throw new InputError(`${nameOf(file)} has a header but no arms`);
+  if (arms.length === 0) throw new InputError(`${file.name} has a header but no arms`);
   return arms;
 }
 
 /** Arms from JSON (a list, or a scenario), or from a table with an `id` column, whose other columns are features. */
 export async function readArms(file: TextFile, { decimal }: Pick<TableOptions, "decimal"> = {}): Promise<Arm[]> {
-  const isJson = /^\s*[[{]/.test(await readOpening(file));
-  return isJson ? parse(armsSchema(LIMITS.arms), await jsonArms(file), "arms") : tableArms(file, decimal);
+  if (!/^\s*[[{]/.test(await readOpening(file))) return tableArms(file, decimal);
+  const document = (await readJson(file)) as { arms?: unknown };
+  return parse(armsSchema(LIMITS.arms), document.arms ?? document, "arms");
 }

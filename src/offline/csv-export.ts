@@ -1,6 +1,5 @@
-import { stringify } from "csv-stringify/sync";
 import type { LoggedEvent } from "./event.ts";
-import { formatTime } from "./lines.ts";
+import { formatTime } from "./time.ts";
 
 /** `context` and `eligible` are JSON, because a streamed log cannot know all its fields before the first row. */
 export const CSV_COLUMNS = [
@@ -19,9 +18,14 @@ export const CSV_COLUMNS = [
 
 export const CSV_HEADER = `${CSV_COLUMNS.join(",")}\n`;
 
+/** Text that a spreadsheet would run as a formula, or would but for its apostrophes. */
+export const FORMULA = /^'*\s*[-=+@＝＋－＠]/;
+
 /** An apostrophe keeps text from running as a formula. Text that already has one gets another, to read back the same. */
-function inert(text: string): string {
-  return /^'*\s*[-=+@＝＋－＠]/.test(text) ? `'${text}` : text;
+function cellOf(value: string | number | undefined = ""): string | number {
+  if (typeof value === "number") return value;
+  const text = FORMULA.test(value) ? `'${value}` : value;
+  return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
 /** Where spreadsheets split on semicolons, one in a visitor's text would start a cell of the visitor's own. */
@@ -37,5 +41,5 @@ export function toCsvLine(event: LoggedEvent): string {
     context: jsonCell(event.context),
     eligible: jsonCell(event.eligible),
   };
-  return stringify([CSV_COLUMNS.map((column) => cells[column])], { cast: { string: inert }, quoted_match: /[;\t\r]/ });
+  return `${CSV_COLUMNS.map((column) => cellOf(cells[column])).join(",")}\n`;
 }

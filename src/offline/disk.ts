@@ -1,10 +1,10 @@
-import { createReadStream } from "node:fs";
-import { stat } from "node:fs/promises";
+import { createReadStream, statSync } from "node:fs";
 import { InputError } from "../core/input.ts";
+import type { TextFile } from "./text-file.ts";
 
-export async function bytesOnDisk(path: string): Promise<AsyncIterable<Uint8Array>> {
-  const found = await stat(path).catch(() => undefined);
+export function onDisk(path: string): TextFile {
+  const found = statSync(path, { throwIfNoEntry: false });
   // A pipe will not do: a file is read once to find its layout, and again for its rows.
   if (!found?.isFile()) throw new InputError(`${path} ${found ? "is not a regular file" : "does not exist"}`);
-  return createReadStream(path);
+  return { name: path, size: found.size, stream: () => createReadStream(path) };
 }

@@ -1,11 +1,11 @@
 import * as v from "valibot";
 import { between, InputError, parse, wholeBetween } from "../core/input.ts";
-import type { Features, Json } from "../core/json.ts";
-import { isObject } from "../core/json.ts";
+import { type Features, isObject, type Json } from "../core/json.ts";
 import { LIMITS } from "../core/limits.ts";
 import { featuresOf } from "../personalizer/features.ts";
 import { eventSchema, LEAST_PROBABILITY, type LoggedArm, type LoggedEvent } from "./event.ts";
-import { formatTime, parseObject, parseTime, readLines, type Text } from "./lines.ts";
+import { parseObject, readLines, type Text } from "./lines.ts";
+import { formatTime, parseTime } from "./time.ts";
 
 /** Vowpal Wabbit squares a feature in single precision. */
 const VW_MAGNITUDE = 1e18;
@@ -25,10 +25,10 @@ function vwFeatures(value: Json): Json {
 
 /**
  * One event as a line of Vowpal Wabbit's DSJSON, laid out as Azure Personalizer did. Each slot of a slate is a line.
- * A log holds only the chosen arm's probability, so `p` spreads the rest evenly. `arms` stands in for `eligible`.
+ * A log holds only the chosen arm's probability, so `p` spreads the rest evenly.
  */
-export function toDsjsonLine(event: LoggedEvent, arms?: readonly LoggedArm[]): string {
-  const { arm, probability, weight = 1, eligible = arms ?? [{ id: arm }] } = event;
+export function toDsjsonLine(event: LoggedEvent): string {
+  const { arm, probability, weight = 1, eligible = [{ id: arm }] } = event;
   const index = eligible.findIndex(({ id }) => id === arm);
   if (index < 0) return toDsjsonLine({ ...event, eligible: [...eligible, { id: arm }] });
   const others = eligible.map((_, i) => i + 1).filter((action) => action !== index + 1);

@@ -4,12 +4,10 @@ import { type EvaluateOptions, Evaluation, type EvaluationReport } from "./evalu
 import type { Log, LoggedArm } from "./event.ts";
 import { needsArms } from "./targets.ts";
 
-export { type EvaluateOptions, Evaluation, type EvaluationReport };
-
 /** Every arm that the log shows, by id. Undefined if its events list their own eligible arms. */
-export async function armsOf(log: Log): Promise<LoggedArm[] | undefined> {
+async function armsOf(log: Log): Promise<LoggedArm[] | undefined> {
   const ids = new Set<string>();
-  for await (const { arm, eligible } of log) {
+  for await (const { arm, eligible } of log.shown?.() ?? log) {
     if (eligible && ids.size === 0) return undefined;
     if (ids.add(arm).size > LIMITS.arms) throw new InputError(`the log has more than ${LIMITS.arms} arms`);
   }

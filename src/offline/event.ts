@@ -30,7 +30,10 @@ export interface LoggedEvent {
 }
 
 /** Events in the order they were decided. */
-export type Log = Iterable<LoggedEvent> | AsyncIterable<LoggedEvent>;
+export type Log = (Iterable<LoggedEvent> | AsyncIterable<LoggedEvent>) & {
+  /** The events' arms alone, where that is quicker to read. */
+  shown?(): AsyncIterable<Pick<LoggedEvent, "arm" | "eligible">>;
+};
 
 /** How many slots of a slate came before this choice. Each item's choice stands alone. */
 export function positionOf({ slot = 0, item }: LoggedEvent): number {

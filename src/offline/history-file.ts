@@ -1,7 +1,7 @@
 import { InputError, quote } from "../core/input.ts";
 import type { ArmTotal } from "../history/lessons.ts";
 import type { LoggedEvent } from "./event.ts";
-import { openLog } from "./log-file.ts";
+import { openLogFile } from "./log-file.ts";
 import type { LogTableOptions } from "./log-table.ts";
 import { Spellings } from "./spellings.ts";
 import { Table } from "./table.ts";
@@ -51,5 +51,5 @@ export async function openHistory(file: TextFile, options: HistoryOptions): Prom
     if (decisions !== undefined || (table.find(...DECISIONS) && !table.find("probability")))
       return { kind: "totals", rows: await readTotals(table, options) };
   }
-  return { kind: "events", rows: await openLog(file, options) };
+  return { kind: "events", rows: await openLogFile(file, options) };
 }

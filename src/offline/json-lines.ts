@@ -1,6 +1,7 @@
 import { parse } from "../core/input.ts";
 import { eventSchema, type LoggedEvent } from "./event.ts";
-import { formatTime, parseObject, parseTime, readLines, type Text } from "./lines.ts";
+import { parseObject, readLines, type Text } from "./lines.ts";
+import { formatTime, parseTime } from "./time.ts";
 
 /** One event as a line of JSON, with its line end. This format keeps everything. */
 export function toJsonLine(event: LoggedEvent): string {

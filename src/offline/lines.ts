@@ -7,57 +7,69 @@ export type Text = string | Iterable<string> | AsyncIterable<string>;
 
 const MOST_LINE_CHARACTERS = 64 * 1024 * 1024;
 
-/** Streams the events that `read` finds on each line, and adds the line's number to any InputError. */
+/** Where the last whole line ends. A return at the very end may be half of a Windows line end, so it does not count. */
+export function afterLastLine(text: string): number {
+  return text.lastIndexOf("\n") + 1 || text.slice(0, -1).lastIndexOf("\r") + 1;
+}
+
+export function withLineFeeds(text: string): string {
+  return text.replace(/\r\n?/g, "\n");
+}
+
+/** The same text in blocks of whole lines, each line ending in a line feed. */
+export async function* lineBlocks(text: Text, source: string): AsyncGenerator<string> {
+  let rest = "";
+  for await (const piece of typeof text === "string" ? [text] : text) {
+    const end = afterLastLine(piece);
+    if (end > 0) yield withLineFeeds(rest + piece.slice(0, end));
+    rest = end > 0 ? piece.slice(end) : rest + piece;
+    if (rest.length > MOST_LINE_CHARACTERS)
+      throw new InputError(`${source} has a line of over ${MOST_LINE_CHARACTERS} characters; write one event a line`);
+  }
+  if (rest !== "") yield withLineFeeds(`${rest}\n`);
+}
+
+/** Streams the events that `read` finds in each line's text, and adds the line's number to any InputError. */
 export async function* readLines(
   text: Text,
   source: string,
   read: (line: string) => readonly LoggedEvent[],
 ): AsyncGenerator<LoggedEvent> {
   let number = 0;
-  const eventsOn = (line: string): readonly LoggedEvent[] => {
-    number++;
-    const content = line.trim();
-    try {
-      return content === "" ? [] : read(content);
-    } catch (error) {
-      throw error instanceof InputError ? new InputError(`${source} line ${number}: ${error.message}`) : error;
-    }
-  };
-  let rest = "";
-  let afterReturn = false;
-  for await (const piece of typeof text === "string" ? [text] : text) {
-    // A Windows line end may be split between two pieces.
-    const lines = (afterReturn ? piece.replace(/^\n/, "") : piece).split(/\r\n?|\n/);
-    afterReturn = piece.endsWith("\r");
-    lines[0] = rest + lines[0];
-    rest = lines.pop() ?? "";
-    for (const line of lines) for (const event of eventsOn(line)) yield event;
-    if (rest.length > MOST_LINE_CHARACTERS) {
-      throw new InputError(
-        `${source} line ${number + 1} is over ${MOST_LINE_CHARACTERS} characters; write one event a line`,
-      );
+  for await (const block of lineBlocks(text, source)) {
+    for (const line of block.slice(0, -1).split("\n")) {
+      number++;
+      const content = line.trim();
+      if (content === "") continue;
+      for (const event of onLine(source, number, () => read(content))) yield event;
     }
   }
-  yield* eventsOn(rest);
+}
+
+export function lineError(source: string, line: number, problem: string): InputError {
+  return new InputError(`${source} line ${line}: ${problem}`);
+}
+
+/** Runs `read`, and adds the line to any InputError. */
+export function onLine<Value>(source: string, line: number, read: () => Value): Value {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof InputError ? lineError(source, line, error.message) : error;
+  }
 }
 
 export function parseObject(line: string): Record<string, unknown> {
-  let value: unknown;
-  try {
-    value = JSON.parse(line);
-  } catch {}
+  const value = jsonOrText(line);
   if (!isObject(value)) throw new InputError("this is not a whole JSON object; write one object a line");
   return value;
 }
 
-/** Milliseconds since 1970 from an ISO 8601 time. One with no zone is UTC, whatever this machine's zone is. */
-export function parseTime(text: string, field: string): number {
-  const match = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/.exec(text);
-  const time = match ? Date.parse(`${match[1]}T${match[2] ?? "00:00"}${match[3] ?? "Z"}`) : Number.NaN;
-  if (Number.isNaN(time)) throw new InputError(`${field} must be a time such as 2027-03-01T09:00:00Z`);
-  return time;
-}
-
-export function formatTime(time: number | undefined): string | undefined {
-  return time === undefined ? undefined : new Date(time).toISOString();
+/** What was typed, as JSON if it is that. */
+export function jsonOrText(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
 }

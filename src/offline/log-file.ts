@@ -1,13 +1,11 @@
 import { readDsjson } from "./dsjson.ts";
-import type { LoggedEvent } from "./event.ts";
+import type { Log, LoggedEvent } from "./event.ts";
 import { readJsonLines } from "./json-lines.ts";
 import { type LogTableOptions, openLogTable } from "./log-table.ts";
 import { foldName } from "./table-layout.ts";
-import { nameOf, type OnRead, readOpening, readText, type TextFile } from "./text-file.ts";
+import { readOpening, readText, type TextFile } from "./text-file.ts";
 
-export interface LogFileOptions extends LogTableOptions {
-  readonly onRead?: OnRead;
-}
+export type LogFile = Log & AsyncIterable<LoggedEvent>;
 
 async function* without(events: AsyncIterable<LoggedEvent>, ignore: readonly string[]): AsyncGenerator<LoggedEvent> {
   const names = new Set(ignore.map(foldName));
@@ -32,15 +30,14 @@ function jsonReader(opening: string): typeof readJsonLines | undefined {
 }
 
 /** A log in a file: a table, our JSON Lines or DSJSON, told apart by content. Each iteration streams it afresh. */
-export async function openLog(file: TextFile, options: LogFileOptions = {}): Promise<AsyncIterable<LoggedEvent>> {
-  const { onRead, ignore = [] } = options;
-  const trimmed = (read: () => AsyncGenerator<LoggedEvent>): AsyncIterable<LoggedEvent> => ({
+export async function openLogFile(file: TextFile, options: LogTableOptions = {}): Promise<LogFile> {
+  const { ignore = [] } = options;
+  const trimmed = (read: () => AsyncGenerator<LoggedEvent>): LogFile => ({
     [Symbol.asyncIterator]: ignore.length > 0 ? () => without(read(), ignore) : read,
   });
-  const opening = await readOpening(file);
-  const reader = jsonReader(opening);
-  if (reader) return trimmed(() => reader(readText(file, onRead), nameOf(file)));
-  const { table, exported, eventIn } = await openLogTable(file, options);
-  const read = (): AsyncGenerator<LoggedEvent> => table.read(eventIn, onRead);
-  return exported ? trimmed(read) : { [Symbol.asyncIterator]: read };
+  const reader = jsonReader(await readOpening(file));
+  if (reader) return trimmed(() => reader(readText(file), file.name));
+  const { table, eventIn, armIn } = await openLogTable(file, options);
+  const read = (): AsyncGenerator<LoggedEvent> => table.read(eventIn);
+  return armIn ? { [Symbol.asyncIterator]: read, shown: () => table.read(armIn) } : trimmed(read);
 }

@@ -1,11 +1,12 @@
 import { InputError, parse } from "../core/input.ts";
+import type { Features } from "../core/json.ts";
 import { LIMITS } from "../core/limits.ts";
 import { CSV_COLUMNS } from "./csv-export.ts";
 import { eventSchema, LEAST_PROBABILITY, type LoggedEvent } from "./event.ts";
-import { parseTime } from "./lines.ts";
 import { Spellings } from "./spellings.ts";
 import { type Column, type Row, Table, type TableOptions } from "./table.ts";
 import type { TextFile } from "./text-file.ts";
+import { parseTime } from "./time.ts";
 
 export interface LogTableOptions extends Pick<TableOptions, "decimal"> {
   /** The names of the columns, where they are not `arm`, `reward` and `probability`. */
@@ -19,11 +20,11 @@ export interface LogTableOptions extends Pick<TableOptions, "decimal"> {
   readonly exactIds?: boolean;
 }
 
-export interface LogTable {
+interface LogTable {
   readonly table: Table;
-  /** Whether it is one of our own exports, and not a table whose other columns are the context. */
-  readonly exported: boolean;
   eventIn(row: Row): LoggedEvent;
+  /** None in one of our own exports, which lists the eligible arms and holds the context in one column. */
+  armIn?(row: Row): { arm: string };
 }
 
 /** The columns that only our own export has. In any other table, one named `weight` or `path` is context. */
@@ -40,7 +41,7 @@ function exportedFields(table: Table): (row: Row) => Record<string, unknown> {
       }
     };
     return {
-      time: text(time) && located(row, () => parseTime(row.text(time), time.name)),
+      time: text(time) && row.checked(() => parseTime(row.text(time), time.name)),
       id: text(id),
       slot: number(slot),
       item: text(item),
@@ -50,14 +51,6 @@ function exportedFields(table: Table): (row: Row) => Record<string, unknown> {
       eligible: json(eligible),
     };
   };
-}
-
-function located<Value>(row: Row, read: () => Value): Value {
-  try {
-    return read();
-  } catch (error) {
-    throw error instanceof InputError ? row.error(error.message) : error;
-  }
 }
 
 function probabilityReader(table: Table, source: string | number): { column?: Column; read(row: Row): number } {
@@ -88,20 +81,25 @@ export async function openLogTable(file: TextFile, options: LogTableOptions = {}
   const chance = probabilityReader(table, probability);
   const exported = CSV_COLUMNS.every((name) => table.find(name));
   const spellings = new Spellings(armColumn, exported || options.exactIds);
-  const outcome = (row: Row): LoggedEvent => ({
+  const outcome = (row: Row, context?: Features): LoggedEvent => ({
     arm: spellings.idIn(row),
     reward: row.number(rewardColumn, -LIMITS.rewardMagnitude, LIMITS.rewardMagnitude),
     probability: chance.read(row),
+    context,
   });
 
   if (exported) {
     const rest = exportedFields(table);
     const eventIn = (row: Row): LoggedEvent => {
-      const fields = { ...rest(row), ...outcome(row) };
-      return located(row, () => parse(eventSchema, fields));
+      const fields = Object.assign(outcome(row), rest(row));
+      return row.checked(() => parse(eventSchema, fields));
     };
-    return { table, exported, eventIn };
+    return { table, eventIn };
   }
   const fields = table.others([armColumn, rewardColumn, chance.column], options.ignore);
-  return { table, exported, eventIn: (row) => Object.assign(outcome(row), { context: row.features(fields) }) };
+  return {
+    table,
+    eventIn: (row) => outcome(row, row.features(fields)),
+    armIn: (row) => ({ arm: spellings.idIn(row) }),
+  };
 }

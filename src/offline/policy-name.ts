@@ -1,16 +1,9 @@
 import { InputError, quote } from "../core/input.ts";
 import type { PolicySettings } from "../core/policies/registry.ts";
+import { jsonOrText } from "./lines.ts";
 
 /** A policy's settings, or those settings as typed: `linucb`, `linucb:alpha=0.5,ridge=2`, or JSON. */
 export type PolicyName = string | PolicySettings;
-
-function jsonOrText(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
-}
 
 export function policySettings(policy: PolicyName): PolicySettings {
   if (typeof policy !== "string") return policy;

@@ -1,6 +1,6 @@
-import type { Options } from "csv-parse";
-import { parse } from "csv-parse/sync";
 import { InputError, quote } from "../core/input.ts";
+import { splitRecords } from "./csv-records.ts";
+import { withLineFeeds } from "./lines.ts";
 import { type DecimalMark, isNumeral, provenMark } from "./numerals.ts";
 
 export interface Column {
@@ -21,14 +21,6 @@ export interface Layout {
   readonly columns: readonly Column[];
   readonly width: number;
 }
-
-export const CSV_OPTIONS = {
-  record_delimiter: ["\r\n", "\n", "\r"],
-  relax_column_count: true,
-  relax_quotes: true,
-  trim: true,
-  max_record_size: 16 * 1024 * 1024,
-} satisfies Options;
 
 /** How statistics packages and spreadsheets write a number that is not there. */
 export const MISSING = /^(|-|\?|n\/?a|nan|null|none|#[A-Z/0]+[!?]?)$/i;
@@ -64,7 +56,9 @@ interface Reading {
 }
 
 function readWith(opening: string, delimiter: string, expected: readonly string[]): Reading {
-  const records: string[][] = parse(opening, { ...CSV_OPTIONS, delimiter, skip_records_with_error: true });
+  const records = splitRecords(withLineFeeds(`${opening}\n`), delimiter).records.map((cells) =>
+    cells.map((cell) => cell.trim()),
+  );
   const width = commonestWidth(records);
   const regular = records.filter(({ length }) => length === width);
   const top = records.slice(0, MOST_TITLE_ROWS);

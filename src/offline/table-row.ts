@@ -1,5 +1,7 @@
-import { InputError, quote } from "../core/input.ts";
+import { type InputError, quote } from "../core/input.ts";
 import type { Features } from "../core/json.ts";
+import { FORMULA } from "./csv-export.ts";
+import { lineError, onLine } from "./lines.ts";
 import { readNumeral } from "./numerals.ts";
 import { type Column, MISSING } from "./table-layout.ts";
 
@@ -23,13 +25,18 @@ export class Row {
   }
 
   error(problem: string): InputError {
-    return new InputError(`${this.#table.source} line ${this.line}: ${problem}`);
+    return lineError(this.#table.source, this.line, problem);
+  }
+
+  /** Runs a check that knows nothing of tables, and adds this row's line to its complaint. */
+  checked<Value>(check: () => Value): Value {
+    return onLine(this.#table.source, this.line, check);
   }
 
   /** The cell, trimmed and perhaps empty, without the apostrophe that kept it from running as a formula. */
   text({ index }: Column): string {
     const cell = this.#cells[index].trim().normalize();
-    return cell[0] === "'" && /^'+\s*[-=+@＝＋－＠]/.test(cell) ? cell.slice(1) : cell;
+    return cell[0] === "'" && FORMULA.test(cell) ? cell.slice(1) : cell;
   }
 
   required(column: Column): string {

@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { type LogFileOptions, openLog } from "../../src/offline/log-file.ts";
+import { type LogTableOptions, openLog } from "../../src/offline/files.ts";
 import { Table } from "../../src/offline/table.ts";
 import { all, scratchFiles } from "./files.ts";
 
 const file = scratchFiles();
-const read = async (text: string | Uint8Array, options?: LogFileOptions) => all(await openLog(file(text), options));
+const read = async (text: string | Uint8Array, options?: LogTableOptions) => all(await openLog(file(text), options));
 
 const HEADER = "arm,reward,probability,city,basket\n";
 const ROWS = "red,1,0.25,Köln,1234.5\nblue,0,0.125,Paris,20\n";
@@ -78,7 +78,9 @@ test("columns can be renamed or left out, and the probability can be a constant"
 });
 
 test("codes stay text, and missing values are left out", async () => {
-  const table = await Table.open(file("zip,age,region,member\n00501,31,NA,TRUE\n10001,NA,EU,false\n"));
+  const table = await Table.open(
+    new File(["zip,age,region,member\n00501,31,NA,TRUE\n10001,NA,EU,false\n"], "people.csv"),
+  );
   expect((await all(table)).map((row) => row.features(table.columns))).toEqual([
     { zip: "00501", age: 31, region: "NA", member: true },
     { zip: "10001", region: "EU", member: false },

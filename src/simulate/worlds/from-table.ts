@@ -1,4 +1,5 @@
 import { InputError, quote } from "../../core/input.ts";
+import { onDisk } from "../../offline/disk.ts";
 import { Spellings } from "../../offline/spellings.ts";
 import { type Column, type Row, Table, type TableOptions } from "../../offline/table.ts";
 import type { WorldMaker } from "../world.ts";
@@ -89,7 +90,7 @@ function labelledWorld(table: Table, rows: readonly Row[], options: WorldTableOp
 /** A world from a CSV of arms with `impressions` and `clicks`, or of labelled rows. */
 export async function worldFromTable(path: string, options: WorldTableOptions = {}): Promise<TableWorld> {
   const expect = options.label === undefined ? ["label", "impressions", "clicks"] : [options.label];
-  const table = await Table.open(path, { expect, decimal: options.decimal });
+  const table = await Table.open(onDisk(path), { expect, decimal: options.decimal });
   const rows = await rowsWhere(table, options.where);
   const hasClicks = !options.label && !table.find("label") && table.find("impressions", "clicks");
   return (hasClicks ? clickWorld : labelledWorld)(table, rows, options);
