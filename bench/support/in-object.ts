@@ -4,8 +4,9 @@ import { SqlStore } from "../../src/scenario/sql-store.ts";
 import { Service } from "../../test/support/service.ts";
 import { measureCost } from "./cost.ts";
 import { measureObject } from "./object.ts";
+import { measureScale } from "./scale.ts";
 
-const MEASURES = { cost: measureCost, object: measureObject };
+const MEASURES = { cost: measureCost, object: measureObject, scale: measureScale };
 
 export class Bench extends DurableObject {
   async fetch(request: Request) {
