@@ -1,8 +1,8 @@
 /** Whether the console's intervals hold under policies that shift traffic. */
 import { Catalogue } from "../src/core/catalogue.ts";
 import { Random } from "../src/core/random.ts";
-import { addToPanel, freshPanel } from "../src/insight/panel.ts";
 import { Standings } from "../src/insight/standings.ts";
+import { addToPanel, freshPanel } from "../src/ledger/counts/panel.ts";
 import { Bandit } from "../src/library/bandit.ts";
 
 const [RUNS, ROUNDS, BATCH] = [100, 10_000, 200];

@@ -29,7 +29,11 @@ async function trials(service, clock, name: string, gapMs: number, seconds: numb
   });
   const open = new Map<string, { closes: number; without: number }>();
   const done = [];
-  for (const end = clock.now() + 1000 * seconds; clock.now() < end; await clock.sleep(gapMs * (0.5 + random.uniform()))) {
+  for (
+    const end = clock.now() + 1000 * seconds;
+    clock.now() < end;
+    await clock.sleep(gapMs * (0.5 + random.uniform()))
+  ) {
     const fresh = random.uniform() < gapMs / 300 ? items.splice(-1) : [];
     const asked = [...open.keys(), ...fresh];
     if (asked.length === 0) continue;

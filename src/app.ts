@@ -3,6 +3,7 @@ import { Admin } from "./admin/admin.ts";
 import { addAlertRoutes } from "./admin/alerts.ts";
 import { addConsoleRoutes } from "./admin/console.ts";
 import { addDeadLetterRoutes } from "./admin/dead-letters.ts";
+import { addEvaluateRoute } from "./admin/evaluate.ts";
 import { addLogRoutes } from "./admin/log.ts";
 import { addScenarioRoutes } from "./admin/scenarios.ts";
 import { addStateRoutes } from "./admin/state.ts";
@@ -23,6 +24,7 @@ export function createApp(isolate: Isolate): Hono<Routes> {
   const admin = new Admin(app, isolate);
   addScenarioRoutes(admin);
   addLogRoutes(app, admin);
+  addEvaluateRoute(admin);
   addStateRoutes(admin);
   addDeadLetterRoutes(admin);
   addConsoleRoutes(admin);

@@ -12,6 +12,25 @@ interface Namespace {
   getByName(name: string): Callee;
 }
 
+interface RateLimit {
+  limit(options: { key: string }): Promise<{ success: boolean }>;
+}
+
+/** The part of an R2 bucket that the archive uses. */
+export interface Bucket {
+  list(options: { prefix: string; startAfter?: string; limit: number }): Promise<{
+    objects: { key: string }[];
+    truncated: boolean;
+  }>;
+  get(key: string): Promise<{ etag: string; customMetadata?: Record<string, string>; text(): Promise<string> } | null>;
+  /** Gives `null` if `onlyIf` does not hold. */
+  put(
+    key: string,
+    text: string,
+    options: { customMetadata?: Record<string, string>; onlyIf?: { etagMatches: string } },
+  ): Promise<unknown>;
+}
+
 /** The bindings of wrangler.toml, and the secrets. */
 export interface Env {
   readonly SCENARIOS: Namespace;
@@ -19,7 +38,7 @@ export interface Env {
   readonly EVENTS: { send(body: Uint8Array, options: { contentType: "bytes" }): Promise<unknown> };
   readonly ADDRESS_RATE?: RateLimit;
   readonly KEY_RATE?: RateLimit;
-  readonly ARCHIVE?: R2Bucket;
+  readonly ARCHIVE?: Bucket;
   /** Set by `edgebandit dev` alone. It lets the demo pages create their two scenarios. */
   readonly DEMO?: string;
   readonly ADMIN_KEY?: string;

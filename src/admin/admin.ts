@@ -7,8 +7,8 @@ import type { Isolate } from "../edge/isolate.ts";
 import { limitRate } from "../edge/rate.ts";
 import { callOf } from "../edge/routes.ts";
 import { type Env, REAL_CLOCK, within } from "../platform.ts";
+import { isScenarioName, noSuchScenario } from "../registry/names.ts";
 import { registryObject, scenarioObject } from "../scenario/api.ts";
-import { isScenarioName, noSuchScenario } from "../scenario/registry.ts";
 import { hasSession } from "./session.ts";
 
 type Method = "GET" | "PUT" | "POST" | "PATCH" | "DELETE";

@@ -1,8 +1,8 @@
 import { InputError, parse, parseJson } from "../core/input.ts";
 import type { RouteContext } from "../edge/http.ts";
 import { listingOf, send, type Webhook, webhookSchema } from "../monitor/webhook.ts";
+import { noSuchScenario } from "../registry/names.ts";
 import { registryObject } from "../scenario/api.ts";
-import { noSuchScenario } from "../scenario/registry.ts";
 import { randomSecret } from "../wire/secrets.ts";
 import { type Admin, askEveryScenario, bodyOf } from "./admin.ts";
 

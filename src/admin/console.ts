@@ -6,9 +6,9 @@ import { bearerKey, isAdminKey } from "../edge/access.ts";
 import { readText } from "../edge/http.ts";
 import { armQuerySchema } from "../insight/arms.ts";
 import { RANGES, type Range } from "../insight/series.ts";
+import { isScenarioName } from "../registry/names.ts";
 import { registryObject } from "../scenario/api.ts";
 import { SERVICE_HOLDOUT } from "../scenario/operations.ts";
-import { isScenarioName } from "../scenario/registry.ts";
 import { type Admin, askEveryScenario, bodyOf } from "./admin.ts";
 import { closeSession, openSession } from "./session.ts";
 

@@ -1,6 +1,6 @@
 import type { RouteContext } from "../edge/http.ts";
+import { cursorOf, type DeadLetter } from "../registry/dead-letters.ts";
 import { registryObject, scenarioObject } from "../scenario/api.ts";
-import { cursorOf, type DeadLetter } from "../scenario/dead-letters.ts";
 import { scenarioOfMessage } from "../wire/message.ts";
 import type { Admin } from "./admin.ts";
 

@@ -1,8 +1,7 @@
 import type { Hono } from "hono";
 import * as v from "valibot";
 import { idSchema } from "../core/arm.ts";
-import { fields, InputError, parse, parseJson, wholeBetween } from "../core/input.ts";
-import { LIMITS } from "../core/limits.ts";
+import { fields, InputError, parse, parseJson } from "../core/input.ts";
 import { admit } from "../edge/access.ts";
 import { PRIVATE_HEADERS, type RouteContext, type Routes } from "../edge/http.ts";
 import type { Isolate } from "../edge/isolate.ts";
@@ -10,8 +9,6 @@ import { limitRate } from "../edge/rate.ts";
 import { callOf } from "../edge/routes.ts";
 import { eraseFromArchive } from "../log/archive.ts";
 import { FORMATS, type Format, type LogPage, type LogQuery } from "../log/export.ts";
-import { Evaluation, type EvaluationReport } from "../offline/evaluation.ts";
-import type { PolicyName } from "../offline/policy-name.ts";
 import { parseTime } from "../offline/time.ts";
 import { scenarioObject } from "../scenario/api.ts";
 import { scenarioOfKey, toBytes } from "../wire/secrets.ts";
@@ -20,7 +17,7 @@ import { type Admin, bodyOf, type NamedScenario } from "./admin.ts";
 /** Present on a page of a log or a backup that is not the last. Send its value as `after`. */
 export const NEXT_HEADER = "edgebandit-next";
 
-const rangeFields = { from: v.optional(v.string()), to: v.optional(v.string()) };
+export const rangeFields = { from: v.optional(v.string()), to: v.optional(v.string()) };
 const switchSchema = v.optional(v.picklist(["true", "false"]));
 
 export const logQuerySchema = fields({
@@ -31,17 +28,9 @@ export const logQuerySchema = fields({
   after: v.optional(v.pipe(v.string(), v.regex(/^\d{1,12}\.\d{1,9}\.\d{1,9}$/, `must come from ${NEXT_HEADER}`))),
 });
 
-export const evaluateSchema = fields({
-  ...rangeFields,
-  policies: v.optional(
-    v.pipe(v.array(v.union([v.string(), v.looseObject({ name: v.string() })])), v.maxLength(LIMITS.evaluatedPolicies)),
-  ),
-  limit: v.optional(wholeBetween(1, LIMITS.evaluatedChoices), LIMITS.evaluatedChoices),
-});
-
 export const eraseSchema = fields({ userId: idSchema, after: v.optional(v.string()) });
 
-function queryOf(range: { from?: string; to?: string }, format: Format, open: boolean): LogQuery {
+export function queryOf(range: { from?: string; to?: string }, format: Format, open: boolean): LogQuery {
   const from = range.from === undefined ? 0 : parseTime(range.from, "from");
   const to = range.to === undefined ? Infinity : parseTime(range.to, "to");
   if (from >= to) throw new InputError("from must be before to");
@@ -74,33 +63,6 @@ async function exportLog(c: RouteContext, { name, object }: NamedScenario): Prom
   return new Response(page.text, { headers: page.next ? { ...headers, [NEXT_HEADER]: page.next.join(".") } : headers });
 }
 
-/** Arms scored, over all policies, that one request has the CPU time for. */
-const MOST_SCORES = 2_000_000;
-
-/** Runs here and not in the object, which has decisions to take in meanwhile. */
-async function evaluateLog(
-  c: RouteContext,
-  { object }: NamedScenario,
-): Promise<EvaluationReport & { truncated: boolean }> {
-  const { policies: asked, limit, ...times } = parse(evaluateSchema, parseJson((await bodyOf(c)) || "{}"));
-  const query = queryOf(times, "jsonl", false);
-  const { start, range, policy } = await object.latest(query, limit);
-  const policies = (asked ?? ["logged", "uniform", policy]) as PolicyName[];
-  const evaluation = new Evaluation({ policies, reward: range });
-  let [cursor, scores] = [start, 0];
-  do {
-    const { text, next } = await object.logPage(query, cursor);
-    for (const line of text.split("\n").slice(0, -1)) {
-      const event = { ...JSON.parse(line), time: undefined };
-      evaluation.add(event);
-      scores += event.eligible.length * policies.length;
-    }
-    cursor = next;
-  } while (cursor && scores < MOST_SCORES);
-  if (scores === 0) throw new InputError("the log has no choice whose window has closed in this range", "conflict");
-  return { ...evaluation.report(), truncated: start !== undefined || cursor !== undefined };
-}
-
 async function erase(c: RouteContext, { name, object }: NamedScenario): Promise<{ erased: number; next?: string }> {
   const { userId, after } = parse(eraseSchema, parseJson(await bodyOf(c)));
   const { erased, more } = after ? { erased: 0, more: false } : await object.eraseVisitor(userId);
@@ -128,5 +90,4 @@ export function addLogRoutes(app: Hono<Routes>, admin: Admin): void {
   admin.scenario("GET", "/decisions/:id", (c, { name }) => lookUp(isolate, c, name, true));
   admin.scenario("GET", "/log", exportLog);
   admin.scenario("POST", "/log/erase", erase);
-  admin.scenario("POST", "/evaluate", evaluateLog);
 }

@@ -2,9 +2,9 @@ import { InputError, parseJson } from "../core/input.ts";
 import { LIMITS } from "../core/limits.ts";
 import { listPolicies } from "../core/policies/registry.ts";
 import { parseScenario } from "../core/settings.ts";
+import { isScenarioName } from "../registry/names.ts";
 import { registryObject, scenarioObject } from "../scenario/api.ts";
 import { SERVICE_HOLDOUT } from "../scenario/operations.ts";
-import { isScenarioName } from "../scenario/registry.ts";
 import { type Admin, askEveryScenario, bodyOf } from "./admin.ts";
 
 export function addScenarioRoutes(admin: Admin): void {

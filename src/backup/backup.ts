@@ -1,8 +1,9 @@
 import { pack } from "../core/codec.ts";
 import { InputError } from "../core/input.ts";
+import type { Keeper } from "../ledger/keeper.ts";
 import type { Store } from "../ledger/store.ts";
-import type { Keeper } from "../scenario/keeper.ts";
-import { hold, OUTSIDE, release } from "./hold.ts";
+import { OUTSIDE } from "../ledger/store.ts";
+import { hold, release } from "./hold.ts";
 import { checksum, sealPage } from "./page.ts";
 
 const PAGE_BYTES = 4 * 2 ** 20;

@@ -1,15 +1,15 @@
 import { pack, unpack } from "../core/codec.ts";
 import { InputError } from "../core/input.ts";
-import { BOOKS, type Book, EXPOSED, LEARNED, SKIPPED } from "../ledger/book.ts";
+import { BOOKS, type Book, CUT_SHORT, EXPOSED, LEARNED, SKIPPED } from "../ledger/book.ts";
 import type { ScenarioHead } from "../ledger/head.ts";
+import type { Duty, Keeper } from "../ledger/keeper.ts";
 import { Ledger } from "../ledger/ledger.ts";
+import { isClosed } from "../ledger/maturity.ts";
 import { MemoryStore } from "../ledger/memory-store.ts";
 import { isFull } from "../ledger/retention.ts";
-import { LAST, type Store } from "../ledger/store.ts";
-import { CUT_SHORT, isClosed } from "../log/rows.ts";
-import type { Duty, Keeper } from "../scenario/keeper.ts";
+import { LAST, OUTSIDE, type Store } from "../ledger/store.ts";
 import { PAGE_RECORDS, readRecords } from "./backup.ts";
-import { hold, isBeingReplaced, OUTSIDE, release } from "./hold.ts";
+import { hold, isBeingReplaced, release } from "./hold.ts";
 import { openPage } from "./page.ts";
 
 /**
@@ -108,19 +108,15 @@ function cutShort(book: Book): number {
 }
 
 /** A new epoch keeps out every event in flight. The name and the keys stay, so that no revoked key comes back. */
-function switchOver(
-  { surroundings: { store, secret } }: Keeper,
-  { name, keys, epoch }: ScenarioHead,
-  skipped: number,
-): void {
+function switchOver(keeper: Keeper, { name, keys, epoch }: ScenarioHead, skipped: number): void {
+  const { store } = keeper.surroundings;
   for (const key of SERVING) {
     store.put(key, store.get(READY + key) as Uint8Array);
     store.delete(READY + key);
   }
   const head = unpack<ScenarioHead>(store.get("head") as Uint8Array);
   head.pipeline.skipped += skipped;
-  const fresh = Number.parseInt(secret().slice(0, 10), 16);
-  store.put("head", pack({ ...head, name, keys, epoch: fresh, formerEpoch: epoch } satisfies ScenarioHead));
+  store.put("head", pack({ ...head, name, keys, epoch: keeper.newEpoch(), formerEpoch: epoch } satisfies ScenarioHead));
   release(store);
 }
 

@@ -1,6 +1,6 @@
 import { InputError, quote } from "../core/input.ts";
 import type { Env } from "../platform.ts";
-import { noSuchScenario } from "../scenario/registry.ts";
+import { noSuchScenario } from "../registry/names.ts";
 import type { EdgeSnapshot } from "../wire/publication.ts";
 import { digestOf, sameSecret, scenarioOfKey } from "../wire/secrets.ts";
 import type { Call } from "./isolate.ts";

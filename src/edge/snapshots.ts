@@ -1,8 +1,8 @@
 import { LIMITS } from "../core/limits.ts";
 import type { Background, Clock, Env } from "../platform.ts";
+import { isScenarioName } from "../registry/names.ts";
 import { scenarioObject } from "../scenario/api.ts";
 import { Unavailable } from "../scenario/calls.ts";
-import { isScenarioName } from "../scenario/registry.ts";
 import { type EdgeSnapshot, openPublication } from "../wire/publication.ts";
 import { Names } from "./names.ts";
 

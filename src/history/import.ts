@@ -1,9 +1,7 @@
 import * as v from "valibot";
 import { idSchema } from "../core/arm.ts";
 import { fields, InputError, parse, parseJson, wholeBetween } from "../core/input.ts";
-import type { LearnerSetup } from "../core/learner.ts";
 import { LIMITS } from "../core/limits.ts";
-import { learnerSetup } from "../core/settings.ts";
 import { placeOf } from "../ledger/book.ts";
 import { type ClaimRecord, eventKey } from "../ledger/claims.ts";
 import { reconfigure } from "../ledger/configure.ts";
@@ -42,7 +40,7 @@ export const importSchema = fields({
   offset: v.optional(wholeBetween(0, 1e12), 0),
 });
 
-export type ImportRequest = History & { readonly source: string; readonly offset: number };
+type ImportRequest = History & { readonly source: string; readonly offset: number };
 
 export function parseImport(json: string): ImportRequest {
   const { source, ...request } = parse(importSchema, parseJson(json));
@@ -64,18 +62,14 @@ export function importsOf({ records }: Ledger): Imports {
 /** A ledger is dropped when a transaction fails, and its probation with it. */
 const opened = new WeakMap<Ledger, Probation>();
 
-function setupOf({ settings, catalogue }: Ledger): LearnerSetup {
-  return learnerSetup(settings, catalogue);
-}
-
 function probationOf(ledger: Ledger): Probation {
   let probation = opened.get(ledger);
   if (!probation) {
     const bytes = ledger.store.get(PROBATION);
-    probation = bytes ? Probation.load(bytes, setupOf(ledger)) : Probation.begin(ledger.learner, setupOf(ledger));
+    probation = bytes ? Probation.load(bytes, ledger.setup) : Probation.begin(ledger.learner, ledger.setup);
     opened.set(ledger, probation);
   }
-  probation.learner.configure(setupOf(ledger));
+  probation.learner.configure(ledger.setup);
   return probation;
 }
 
@@ -128,7 +122,7 @@ export function importHistory(
   };
   const catalogue = adoptingHistory(ledger.catalogue, fresh);
   if (catalogue !== ledger.catalogue) reconfigure(ledger, ledger.settings, catalogue);
-  const { range } = setupOf(ledger);
+  const { range } = ledger.setup;
   const { observations, skipped } = lessonsOf({ ...fresh, skipUnknown }, catalogue, range);
   if (observations.length > 0) {
     const probation = probationOf(ledger);

@@ -2,14 +2,14 @@ import * as v from "valibot";
 import type { Arm } from "../core/arm.ts";
 import { fields, wholeBetween } from "../core/input.ts";
 import { LIMITS } from "../core/limits.ts";
-import { readColumn } from "../ledger/columns.ts";
+import { readColumn } from "../ledger/counts/columns.ts";
+import { noiseOf } from "../ledger/counts/noise.ts";
+import { latestPart } from "../ledger/counts/panel.ts";
+import { studyOf } from "../ledger/counts/study.ts";
 import type { Ledger } from "../ledger/ledger.ts";
+import { isOmitted } from "../ledger/omit.ts";
 import { type ArmStats, armStats } from "../ledger/stats.ts";
-import { isOmitted } from "./fields.ts";
-import { noiseOf } from "./noise.ts";
-import { latestPart } from "./panel.ts";
 import { type Contest, type Standing, Standings } from "./standings.ts";
-import { studyOf } from "./study.ts";
 
 function whole(min: number, max: number, fallback: number): v.GenericSchema<string | undefined, number> {
   return v.optional(v.pipe(v.string(), v.transform(Number), wholeBetween(min, max)), String(fallback));

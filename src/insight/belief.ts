@@ -1,5 +1,5 @@
 import { normalLogOdds, sigmoid, sum } from "../core/maths.ts";
-import type { Noise } from "./noise.ts";
+import type { Noise } from "../ledger/counts/noise.ts";
 
 /** What is believed of an arm's mean: a normal curve on the angle asin √mean, where that shape holds even for rare rewards. */
 export interface Belief {

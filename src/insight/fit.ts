@@ -1,7 +1,7 @@
 import type { Entry } from "../core/catalogue.ts";
 import { clamp, sum } from "../core/maths.ts";
-import type { Noise } from "./noise.ts";
-import { CELL, type Panel } from "./panel.ts";
+import type { Noise } from "../ledger/counts/noise.ts";
+import { CELL, type Panel } from "../ledger/counts/panel.ts";
 
 /** For each arm, its mean on the noise's scale had it been shown to everyone all along, and how many clean trials that is worth. */
 export interface Fit {

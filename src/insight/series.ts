@@ -1,17 +1,16 @@
-import type { Ledger } from "../ledger/ledger.ts";
 import {
   bucketValue,
-  DAY_MS,
   DECISIONS,
   FIRST_LANE,
   HELD_DECISIONS,
   HELD_REWARD,
-  HOUR_MS,
   REWARD,
   TIERS,
   tierFor,
   timelineOf,
-} from "./timeline.ts";
+} from "../ledger/counts/timeline.ts";
+import type { Ledger } from "../ledger/ledger.ts";
+import { DAY_MS, HOUR_MS } from "../ledger/time.ts";
 
 export const RANGES = { hour: HOUR_MS, day: DAY_MS, week: 7 * DAY_MS, month: 30 * DAY_MS, all: 180 * DAY_MS };
 export type Range = keyof typeof RANGES;

@@ -1,8 +1,8 @@
 import type { Entry } from "../core/catalogue.ts";
+import type { Noise } from "../ledger/counts/noise.ts";
+import type { Panel } from "../ledger/counts/panel.ts";
 import { type Belief, beliefOf, chancesOfBest, intervalOf } from "./belief.ts";
 import { type Fit, fitPanel } from "./fit.ts";
-import type { Noise } from "./noise.ts";
-import type { Panel } from "./panel.ts";
 
 export interface Standing {
   /** Its mean reward had it been shown to everyone all along. `null` until it has been learned from. */

@@ -1,4 +1,4 @@
-import { LAST, type Store, sortable } from "./store.ts";
+import { keysUnder, NOTHING, type Store, sortable } from "./store.ts";
 
 /** Work that waits for the queue to pass a time. It is kept in key order, so the next is found without reading the rest. */
 export interface Appointment {
@@ -8,7 +8,6 @@ export interface Appointment {
 }
 
 const PREFIX = "agenda/";
-const NOTHING = new Uint8Array(1);
 
 function keyOf({ due, subject }: Appointment): string {
   return `${PREFIX}${sortable(due)}/${subject}`;
@@ -23,7 +22,7 @@ export function cancel(store: Store, appointment: Appointment): void {
 }
 
 export function firstAppointment(store: Store): Appointment | undefined {
-  const [key] = store.keys(PREFIX, PREFIX + LAST, 1);
+  const [key] = keysUnder(store, PREFIX, 1);
   if (key === undefined) return undefined;
   const slash = key.indexOf("/", PREFIX.length);
   return { due: Number(key.slice(PREFIX.length, slash)), subject: key.slice(slash + 1) };

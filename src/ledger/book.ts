@@ -1,6 +1,7 @@
 import type { Address } from "../wire/address.ts";
-import { type Head, type Pack, readHeads } from "../wire/pack.ts";
+import { type Detail, type Head, type Pack, readDetails, readHeads } from "../wire/pack.ts";
 import type { Fact } from "../wire/report.ts";
+import { toBytes } from "../wire/secrets.ts";
 import { cancel, schedule, wholeSecond } from "./agenda.ts";
 import type { Ledger } from "./ledger.ts";
 import { sortable } from "./store.ts";
@@ -41,13 +42,18 @@ export interface Page {
   readonly outcomes: Outcome[];
 }
 
+/** The weight that has been taught, in steps. */
 export const WEIGHT_BITS = 0xff;
+/** A choice's weight is taught in at most this many instalments. */
+export const WEIGHT_STEPS = 4;
 /** It counts: it was not deferred, or has been seen. */
 export const EXPOSED = 0x100;
 /** It is no choice at all: an empty item, or a repeat of an event id. */
 export const VOID = 0x200;
 export const LEARNED = 0x400;
 export const SKIPPED = 0x800;
+/** Its window was open when a backup was taken, so its reward is unknown. */
+export const CUT_SHORT = 0x1000;
 
 /** The rewards of one choice. */
 export interface Outcome {
@@ -155,6 +161,14 @@ export function placeOf(
   return line && { book, page, pack, line, index };
 }
 
+export function addressOf({ pack, index }: Place): Address {
+  return { second: pack.second, pack: pack.id, index };
+}
+
+export function isExposed({ page, index }: Place): boolean {
+  return (page.marks[index] & EXPOSED) !== 0;
+}
+
 export function outcomeOf({ page, index }: Place): Outcome | undefined {
   return page.outcomes.find((outcome) => outcome.index === index);
 }
@@ -162,4 +176,22 @@ export function outcomeOf({ page, index }: Place): Outcome | undefined {
 /** The last moment at which a reward for this decision is in time. */
 export function deadlineOf({ line, pack }: Pick<Place, "line" | "pack">): number {
   return line.time + pack.windowSeconds * 1000;
+}
+
+/** Changes a stored pack: the one exception to segments being written once. */
+export function rewritePack(
+  ledger: Ledger,
+  book: Book,
+  page: Page,
+  change: (heads: Head[], details: Detail[]) => void,
+): void {
+  const pack = packOf(ledger, book, page);
+  const [heads, details] = [readHeads(pack), readDetails(pack)];
+  change(heads, details);
+  const segment = ledger.records.edit<Pack[]>(segmentKey(book.second, page.segment), () => []);
+  segment[segment.findIndex(({ id }) => id === pack.id)] = {
+    ...pack,
+    heads: toBytes(JSON.stringify(heads)),
+    details: toBytes(JSON.stringify(details)),
+  };
 }

@@ -1,9 +1,10 @@
 import type { Address } from "../wire/address.ts";
 import type { Claim, Fact } from "../wire/report.ts";
 import { schedule, wholeSecond } from "./agenda.ts";
-import { EXPOSED, outcomeOf, type Place, placeOf, VOID } from "./book.ts";
+import { addressOf, isExposed, outcomeOf, type Place, placeOf, VOID } from "./book.ts";
 import { giveUp, join, keepWaiting, patienceMs, waitingAs } from "./join.ts";
 import type { Ledger } from "./ledger.ts";
+import { HOUR_MS, MINUTE_MS } from "./time.ts";
 import { visitsOf } from "./visitors.ts";
 import { writeOff } from "./write-offs.ts";
 
@@ -42,14 +43,6 @@ function choicesMeant(first: Place, { slot, arm }: Claim): Place[] {
   const isMeant = (id: string | null, at: number): boolean =>
     (position ?? at) === at && (arm ?? id) === id && !(page.marks[line.first + at] & VOID);
   return line.arms.flatMap((id, at) => (isMeant(id, at) ? [{ ...first, index: line.first + at }] : []));
-}
-
-function isExposed({ page, index }: Place): boolean {
-  return (page.marks[index] & EXPOSED) !== 0;
-}
-
-function addressOf({ pack, index }: Place): Address {
-  return { second: pack.second, pack: pack.id, index };
 }
 
 /** A conversion goes to the choice that the visitor acted on, or failing that to the first that they saw. */
@@ -125,7 +118,7 @@ export function joinByClaim(ledger: Ledger, claim: Claim, fact: Fact): void {
 }
 
 /** A visitor's reward that found no decision looks again at these ages, in case the queue was holding it back. */
-const SEARCH_AGES_MS = [120_000, 6 * 3_600_000];
+const SEARCH_AGES_MS = [2 * MINUTE_MS, 6 * HOUR_MS];
 
 /** Keeps a claim's appointments: to resolve it, and at last, `keepMs` after it was sent, to delete it. */
 export function reviewClaim(ledger: Ledger, subject: string, due: number, keepMs: number): void {

@@ -5,10 +5,10 @@ import { fields, InputError, parse, quote } from "../core/input.ts";
 import { isObject } from "../core/json.ts";
 import { LIMITS } from "../core/limits.ts";
 import { parseArms, parseScenario, type Scenario, type Settings } from "../core/settings.ts";
-import { clearRows } from "./columns.ts";
-import { rememberChange } from "./history.ts";
+import { rememberChange } from "./arm-changes.ts";
+import { clearRows } from "./counts/columns.ts";
+import { declareEvents } from "./counts/lift.ts";
 import type { Ledger } from "./ledger.ts";
-import { declareEvents } from "./lift.ts";
 
 /** Moves a scenario to new settings and arms. Surviving arms keep their counts and what they have learned. */
 export function reconfigure(ledger: Ledger, settings: Settings, catalogue: Catalogue): void {

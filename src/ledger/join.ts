@@ -2,11 +2,22 @@ import type { Address } from "../wire/address.ts";
 import type { Fact } from "../wire/report.ts";
 import { type Aggregate, aggregate } from "./aggregate.ts";
 import { admit, surplus } from "./allowance.ts";
-import { type Book, deadlineOf, EXPOSED, editBook, outcomeOf, type Place, placeOf, VOID, visitBy } from "./book.ts";
+import {
+  type Book,
+  deadlineOf,
+  EXPOSED,
+  editBook,
+  isExposed,
+  outcomeOf,
+  type Place,
+  placeOf,
+  VOID,
+  visitBy,
+} from "./book.ts";
+import { count } from "./counts/tally.ts";
 import type { RewardCounts } from "./head.ts";
 import type { Ledger } from "./ledger.ts";
 import { nextLesson } from "./maturity.ts";
-import { count } from "./tally.ts";
 import { writeOff } from "./write-offs.ts";
 
 const NO_EVENTS: readonly string[] = [];
@@ -17,7 +28,7 @@ export function patienceMs({ settings }: Ledger): number {
 }
 
 export function aggregateAt(place: Place): Aggregate {
-  return aggregate(outcomeOf(place)?.facts ?? [], deadlineOf(place), (place.page.marks[place.index] & EXPOSED) !== 0);
+  return aggregate(outcomeOf(place)?.facts ?? [], deadlineOf(place), isExposed(place));
 }
 
 /** Makes a choice count. It stands at the default reward until another joins. */

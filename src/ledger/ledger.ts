@@ -1,7 +1,7 @@
 import { Catalogue } from "../core/catalogue.ts";
 import { pack, unpack } from "../core/codec.ts";
 import { InputError } from "../core/input.ts";
-import { Learner } from "../core/learner.ts";
+import { Learner, type LearnerSetup } from "../core/learner.ts";
 import { LIMITS } from "../core/limits.ts";
 import { learnerSetup, type Scenario, type Settings } from "../core/settings.ts";
 import { type Edition, PUBLICATION_FORMAT, type Publication } from "../wire/publication.ts";
@@ -59,9 +59,13 @@ export class Ledger {
     return this.#catalogue;
   }
 
+  get setup(): LearnerSetup {
+    return learnerSetup(this.#settings, this.catalogue);
+  }
+
   /** For reading. To teach it, use `changeLearner`. */
   get learner(): Learner {
-    this.#learner ??= Learner.load(this.#required("learner"), learnerSetup(this.#settings, this.catalogue));
+    this.#learner ??= Learner.load(this.#required("learner"), this.setup);
     return this.#learner;
   }
 

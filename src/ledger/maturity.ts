@@ -1,6 +1,6 @@
 import { Delays } from "../core/delays.ts";
 import type { Page } from "./book.ts";
-import { editColumn, readColumn } from "./columns.ts";
+import { editColumn, readColumn } from "./counts/columns.ts";
 import type { Ledger } from "./ledger.ts";
 
 /**
@@ -18,13 +18,18 @@ export function stagesOf(windowSeconds: number): number {
 }
 
 /** When a page reaches a rung, counted from 0. */
-export function stageTime({ last, windowSeconds }: Page, stage: number): number {
+function stageTime({ last, windowSeconds }: Page, stage: number): number {
   return last + 1000 * Math.min(AGES_SECONDS[stage], windowSeconds) + GRACE_MS;
 }
 
 /** The latest sending time of the rewards that a lesson may use. Quick rewards wait for the slow ones of their age. */
 export function cutoffOf(time: number, windowSeconds: number, stage: number): number {
   return time + 1000 * Math.min(AGES_SECONDS[stage], windowSeconds);
+}
+
+/** Whether its windows have closed, and the queue has caught up with that moment. */
+export function isClosed(page: Page): boolean {
+  return page.stage >= stagesOf(page.windowSeconds);
 }
 
 /** When a page next has something to teach. After its last rung, only a correction can bring it back. */

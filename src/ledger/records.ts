@@ -8,7 +8,7 @@ const ENTRY_BYTES = 150;
 
 /** Decoded rows over a store. However often a record changes in one transaction, it is written once, at the end. */
 export class Records {
-  readonly store: Store;
+  readonly #store: Store;
   /** Least recently used first. */
   readonly #cached = new Map<string, { value: unknown; bytes: number }>();
   readonly #changed = new Map<string, unknown>();
@@ -16,14 +16,14 @@ export class Records {
   #changedBytes = 0;
 
   constructor(store: Store) {
-    this.store = store;
+    this.#store = store;
   }
 
   read<Value>(key: string): Value | undefined {
     if (this.#changed.has(key)) return this.#changed.get(key) as Value;
     const known = this.#cached.get(key);
     if (known) return this.#remember(key, known.value, known.bytes) as Value;
-    const bytes = this.store.get(key);
+    const bytes = this.#store.get(key);
     return bytes && (this.#remember(key, unpack(bytes), ENTRY_BYTES + bytes.length) as Value);
   }
 
@@ -42,7 +42,7 @@ export class Records {
   delete(key: string): void {
     this.#changed.delete(key);
     this.#forget(key);
-    this.store.delete(key);
+    this.#store.delete(key);
   }
 
   /** Bounds the memory of a long transaction. Like `flush`, it ends the life of every record from `edit`. */
@@ -54,7 +54,7 @@ export class Records {
     this.#changedBytes = 0;
     for (const [key, value] of this.#changed) {
       const bytes = pack(value);
-      this.store.put(key, bytes);
+      this.#store.put(key, bytes);
       this.#remember(key, value, ENTRY_BYTES + bytes.length);
     }
     this.#changed.clear();

@@ -1,18 +1,14 @@
-import type { Features, Json } from "../core/json.ts";
 import { LIMITS } from "../core/limits.ts";
-import { type Detail, type Head, type Pack, readDetails, readHeads } from "../wire/pack.ts";
-import { toBytes } from "../wire/secrets.ts";
 import { cancel } from "./agenda.ts";
+import { dropChangesBefore } from "./arm-changes.ts";
 import { BOOKS, type Book, bookKey, type Line, linesOf, type Page, packOf, segmentKey } from "./book.ts";
 import { type ClaimRecord, eventKey } from "./claims.ts";
-import { dropHistoryBefore } from "./history.ts";
 import { giveUp } from "./join.ts";
 import type { Ledger } from "./ledger.ts";
-import { nextLesson } from "./maturity.ts";
-import { LAST } from "./store.ts";
+import { keysUnder } from "./store.ts";
+import { DAY_MS } from "./time.ts";
 import { dropVisitsBefore } from "./visitors.ts";
 
-const DAY_MS = 86_400_000;
 /** Old books are left to gather for this long, so that a busy scenario deletes them in a few passes rather than all day. */
 const SWEEP_MS = 600_000;
 const PASS_BOOKS = 600;
@@ -24,7 +20,7 @@ export function keepMs({ settings }: Ledger): number {
 }
 
 function oldestKeys({ store }: Ledger, limit: number): string[] {
-  return store.keys(BOOKS, BOOKS + LAST, limit);
+  return keysUnder(store, BOOKS, limit);
 }
 
 export function isFull({ store }: Ledger, freed = 0): boolean {
@@ -87,47 +83,5 @@ export function dropBooks(ledger: Ledger, seconds: readonly number[]): void {
     head.floor = Math.max(head.floor, second + 1);
   }
   dropVisitsBefore(ledger, head.floor * 1000);
-  dropHistoryBefore(ledger, head.floor * 1000);
-}
-
-/** Changes a stored pack: the one exception to segments being written once. */
-export function rewritePack(
-  ledger: Ledger,
-  book: Book,
-  page: Page,
-  change: (heads: Head[], details: Detail[]) => void,
-): void {
-  const pack = packOf(ledger, book, page);
-  const [heads, details] = [readHeads(pack), readDetails(pack)];
-  change(heads, details);
-  const segment = ledger.records.edit<Pack[]>(segmentKey(book.second, page.segment), () => []);
-  segment[segment.findIndex(({ id }) => id === pack.id)] = {
-    ...pack,
-    heads: toBytes(JSON.stringify(heads)),
-    details: toBytes(JSON.stringify(details)),
-  };
-}
-
-/** `value` without the fields at these dotted paths. A path passes through lists. */
-export function omitting<Value extends Json>(value: Value, paths: readonly string[]): Value {
-  if (paths.length === 0 || typeof value !== "object" || value === null) return value;
-  if (Array.isArray(value)) return value.map((element) => omitting(element, paths)) as Json as Value;
-  const below = (name: string): string[] =>
-    paths.filter((path) => path.startsWith(`${name}.`)).map((path) => path.slice(name.length + 1));
-  const kept = Object.entries(value as Features).filter(([name]) => !paths.includes(name));
-  return Object.fromEntries(kept.map(([name, field]) => [name, omitting(field, below(name))])) as Value;
-}
-
-/** Removes the fields that the owner keeps out of the log, from pages that have taught their last lesson. */
-export function scrubBook(ledger: Ledger, book: Book, again = false): void {
-  const { omit } = ledger.settings.log;
-  if (omit.length === 0) return;
-  for (const page of book.pages) {
-    if ((page.scrubbed && !again) || nextLesson(page) < Infinity) continue;
-    page.scrubbed = true;
-    rewritePack(ledger, book, page, (_, details) => {
-      for (const detail of details)
-        if (detail) detail[0] = { ...detail[0], context: omitting(detail[0].context, omit) };
-    });
-  }
+  dropChangesBefore(ledger, head.floor * 1000);
 }

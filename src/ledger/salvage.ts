@@ -1,5 +1,4 @@
 import { Learner } from "../core/learner.ts";
-import { learnerSetup } from "../core/settings.ts";
 import { LEARNED, type Page, SKIPPED } from "./book.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Part } from "./teach.ts";
@@ -23,7 +22,6 @@ function abandon({ head }: Ledger, page: Page): void {
  * neither one odd decision nor a broken policy stops the agenda.
  */
 export function salvage(ledger: Ledger, lesson: readonly Part[]): void {
-  const setup = learnerSetup(ledger.settings, ledger.catalogue);
   let sound = ledger.learner.save();
   let tries = 0;
 
@@ -34,7 +32,7 @@ export function salvage(ledger: Ledger, lesson: readonly Part[]): void {
       sound = learner.save();
       return true;
     } catch {
-      ledger.replaceLearner(Learner.load(sound, setup));
+      ledger.replaceLearner(Learner.load(sound, ledger.setup));
       return false;
     }
   };

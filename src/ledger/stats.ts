@@ -1,9 +1,9 @@
 import type { Entry } from "../core/catalogue.ts";
 import type { LearnerReport } from "../core/learner.ts";
-import { readColumn } from "./columns.ts";
+import { readColumn } from "./counts/columns.ts";
+import { liftOf, type ScenarioLift } from "./counts/lift.ts";
 import type { PipelineCounts, RewardCounts } from "./head.ts";
 import type { Ledger } from "./ledger.ts";
-import { liftOf, type ScenarioLift } from "./lift.ts";
 
 export interface ArmStats {
   readonly id: string;

@@ -15,6 +15,17 @@ export interface Store {
 /** Sorts after every key that starts with a given prefix. */
 export const LAST = "\uffff";
 
+/** Keys from here on are no part of the scenario, and so of no backup. */
+export const OUTSIDE = "~";
+
+/** The value of a record whose key says everything. */
+export const NOTHING = new Uint8Array(1);
+
+/** The keys that start with `prefix`, in order. */
+export function keysUnder(store: Store, prefix: string, limit = Infinity): string[] {
+  return store.keys(prefix, prefix + LAST, limit);
+}
+
 /** A whole number as a part of a key that sorts in numeric order. */
 export function sortable(whole: number): string {
   return String(Math.max(0, whole)).padStart(13, "0");

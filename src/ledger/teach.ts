@@ -14,16 +14,18 @@ import {
   packOf,
   SKIPPED,
   WEIGHT_BITS,
+  WEIGHT_STEPS,
 } from "./book.ts";
+import { entryAt } from "./counts/tally.ts";
 import type { Ledger } from "./ledger.ts";
 import { cutoffOf, maturities, nextLesson, noteGain, stagesOf } from "./maturity.ts";
-import { entryAt } from "./tally.ts";
 
-/** A choice's weight is taught in at most this many instalments. Rounding is dithered, so it adds no bias. */
-const STEPS = 4;
-
-/** Large contexts count as more work, which bounds a pass's memory. */
 const BYTES_PER_CHOICE = 400;
+
+/** The work of learning a page, in choices. Large contexts count as more, which bounds a pass's memory. */
+export function workOf(page: Page, pack: Pack): number {
+  return Math.max(page.marks.length, pack.details.length / BYTES_PER_CHOICE);
+}
 
 /** What one page has to teach. */
 export interface Part {
@@ -80,14 +82,15 @@ function teachStage(ledger: Ledger, pack: Pack, page: Page, stage: number, climb
   const stages = stagesOf(page.windowSeconds);
   const outcomes = new Map(page.outcomes.map((outcome) => [outcome.index, outcome]));
   const stepsFor = (row: number, index: number): number => {
-    if (stage === stages - 1) return STEPS;
+    if (stage === stages - 1) return WEIGHT_STEPS;
     const maturity = lesson.maturities.get(page.windowSeconds) ?? maturities(ledger, page.windowSeconds);
     lesson.maturities.set(page.windowSeconds, maturity);
-    return Math.floor(STEPS * maturity(row, stage) + lot(pack, ~index));
+    // Rounding is dithered, so it adds no bias.
+    return Math.floor(WEIGHT_STEPS * maturity(row, stage) + lot(pack, ~index));
   };
   let details: Detail[] | undefined;
   const observations: Observation[] = [];
-  lesson.work += Math.max(marks.length, pack.details.length / BYTES_PER_CHOICE);
+  lesson.work += workOf(page, pack);
 
   for (const line of linesOf(pack)) {
     let decision: PastDecision | undefined;
@@ -118,12 +121,12 @@ function teachStage(ledger: Ledger, pack: Pack, page: Page, stage: number, climb
       const detail = details[line.position];
       if (!detail) continue;
       decision ??= pastDecision(pack, line, detail);
-      const weight = (steps - hadSteps) / STEPS;
+      const weight = (steps - hadSteps) / WEIGHT_STEPS;
       const reward = weight * pack.defaultReward + excess - hadExcess;
       const observation = observe(catalogue, decision, index - line.first, {
         weight,
         reward,
-        taught: (hadSteps / STEPS) * pack.defaultReward + hadExcess,
+        taught: (hadSteps / WEIGHT_STEPS) * pack.defaultReward + hadExcess,
       });
       if (observation) observations.push(observation);
     }

@@ -1,12 +1,13 @@
 import type { Observation } from "../core/observation.ts";
-import { studyLesson } from "../insight/study.ts";
 import { cancel, firstAppointment } from "./agenda.ts";
 import { BOOKS, type Book, visitBy } from "./book.ts";
 import { reviewClaim } from "./claims.ts";
+import { studyLesson } from "./counts/study.ts";
 import { giveUp } from "./join.ts";
 import type { Ledger } from "./ledger.ts";
 import { nextLesson } from "./maturity.ts";
-import { keepMs, scrubBook } from "./retention.ts";
+import { scrubBook } from "./omit.ts";
+import { keepMs } from "./retention.ts";
 import { type Lesson, type Part, teachPage } from "./teach.ts";
 import { caughtUpTo, markerTime, nextChance } from "./watermark.ts";
 

@@ -1,10 +1,11 @@
 import { isBeingReplaced } from "../backup/hold.ts";
 import { InputError } from "../core/input.ts";
 import { visitorOf } from "../core/sampler.ts";
+import type { Duty, Keeper } from "../ledger/keeper.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { dropBooks, expiredBooks, isFull, nextSweep } from "../ledger/retention.ts";
 import { toJsonLine } from "../offline/json-lines.ts";
-import type { Duty, Keeper } from "../scenario/keeper.ts";
+import type { Bucket } from "../platform.ts";
 import { linesFrom } from "./export.ts";
 import { type Cursor, isFinal } from "./rows.ts";
 
@@ -18,7 +19,7 @@ function fileKey({ head }: Ledger, [second, page, index]: Cursor): string {
 }
 
 /** Copies one file's worth of the books from `first` to `last`, and returns the second that the archive is whole up to. */
-async function archive(keeper: Keeper, bucket: R2Bucket, first: number, last: number): Promise<number> {
+async function archive(keeper: Keeper, bucket: Bucket, first: number, last: number): Promise<number> {
   const { ledger } = keeper;
   const { epoch, salt, erasures, archived } = ledger.head;
   const start: Cursor = archived && archived[0] >= first ? archived : [first, 0, 0];
@@ -59,7 +60,7 @@ export const sweeping: Duty = {
 
 /** Removes a visitor's rows from some of a scenario's files. `next` is the file to go on after, if there are more. */
 export async function eraseFromArchive(
-  bucket: R2Bucket,
+  bucket: Bucket,
   scenario: string,
   userId: string,
   after: string | undefined,

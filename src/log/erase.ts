@@ -1,9 +1,11 @@
-import { bookKey, type Place, placeOf, VOID } from "../ledger/book.ts";
+import { bookKey, type Place, placeOf, rewritePack, VOID } from "../ledger/book.ts";
 import { CLAIMS, type ClaimRecord } from "../ledger/claims.ts";
 import { giveUp } from "../ledger/join.ts";
+import type { Duty } from "../ledger/keeper.ts";
 import type { Ledger } from "../ledger/ledger.ts";
-import { dropEventId, rewritePack } from "../ledger/retention.ts";
-import { LAST, sortable } from "../ledger/store.ts";
+import { dropEventId } from "../ledger/retention.ts";
+import { keysUnder, LAST, NOTHING, sortable } from "../ledger/store.ts";
+import { HOUR_MS, MINUTE_MS } from "../ledger/time.ts";
 import { forgetVisitor, visitsOf } from "../ledger/visitors.ts";
 
 const PASS_DECISIONS = 500;
@@ -11,8 +13,7 @@ const KEYS_AT_ONCE = 10_000;
 const AGENDA = "agenda/";
 const ERASURES = "erasure/";
 /** Decisions may still be in a buffer or on the queue, so an erasure is repeated after these times. */
-const REPEATS_MS = [60_000, 6 * 3_600_000];
-const NOTHING = new Uint8Array(1);
+const REPEATS_MS = [MINUTE_MS, 6 * HOUR_MS];
 
 export interface Erasure {
   readonly erased: number;
@@ -49,7 +50,7 @@ function cancelAppointments({ store }: Ledger, subjects: ReadonlySet<string>): v
 function eraseClaims(ledger: Ledger, visitor: string, before: number): void {
   const prefix = `${CLAIMS}visitor/${visitor}/`;
   const erased = new Set<string>();
-  for (const key of ledger.store.keys(prefix, prefix + LAST, Infinity)) {
+  for (const key of keysUnder(ledger.store, prefix)) {
     const claim = ledger.records.read<ClaimRecord>(key);
     if (!claim || claim.facts.some(({ time }) => time > before) || 1000 * (claim.address?.second ?? 0) > before)
       continue;
@@ -87,15 +88,15 @@ export function eraseVisitor(ledger: Ledger, visitor: string, now: number): Eras
 }
 
 function firstRepeat({ store }: Ledger): string | undefined {
-  return store.keys(ERASURES, ERASURES + LAST, 1)[0];
+  return keysUnder(store, ERASURES, 1)[0];
 }
 
-export function nextErasure(ledger: Ledger): number {
-  return Number(firstRepeat(ledger)?.split("/")[1] ?? Infinity);
-}
-
-export function repeatErasure(ledger: Ledger): void {
-  const key = firstRepeat(ledger) as string;
-  const [, , visitor, before] = key.split("/");
-  if (!eraseVisits(ledger, visitor, Number(before)).more) ledger.store.delete(key);
-}
+export const erasing: Duty = {
+  next: (ledger) => Number(firstRepeat(ledger)?.split("/")[1] ?? Infinity),
+  run: (keeper) =>
+    keeper.write((ledger) => {
+      const key = firstRepeat(ledger) as string;
+      const [, , visitor, before] = key.split("/");
+      if (!eraseVisits(ledger, visitor, Number(before)).more) ledger.store.delete(key);
+    }),
+};

@@ -1,10 +1,12 @@
 import type { Place } from "../ledger/book.ts";
+import { isExposed } from "../ledger/book.ts";
 import type { Ledger } from "../ledger/ledger.ts";
+import { isClosed } from "../ledger/maturity.ts";
 import { CSV_HEADER, toCsvLine } from "../offline/csv-export.ts";
 import { toDsjsonLine } from "../offline/dsjson.ts";
 import type { LoggedEvent } from "../offline/event.ts";
 import { toJsonLine } from "../offline/json-lines.ts";
-import { booksIn, type Cursor, isClosed, isExposed, isFinal, placesFrom, RowReader } from "./rows.ts";
+import { booksIn, type Cursor, isFinal, placesFrom, RowReader } from "./rows.ts";
 
 export const FORMATS = {
   jsonl: { type: "application/x-ndjson", header: "", line: toJsonLine },

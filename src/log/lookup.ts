@@ -1,13 +1,24 @@
 import type { Features } from "../core/json.ts";
-import { type Book, bookKey, deadlineOf, LEARNED, outcomeOf, type Place, placeOf, VOID } from "../ledger/book.ts";
+import {
+  type Book,
+  bookKey,
+  deadlineOf,
+  isExposed,
+  LEARNED,
+  outcomeOf,
+  type Place,
+  placeOf,
+  VOID,
+} from "../ledger/book.ts";
 import { type ClaimRecord, eventKey } from "../ledger/claims.ts";
 import { aggregateAt, patienceMs } from "../ledger/join.ts";
 import type { Ledger } from "../ledger/ledger.ts";
+import { isClosed } from "../ledger/maturity.ts";
 import type { LoggedEvent } from "../offline/event.ts";
 import { formatPercent } from "../offline/format.ts";
 import { type Address, parseAddress, type Ticket } from "../wire/address.ts";
 import { HOLDOUT } from "../wire/pack.ts";
-import { idOf, isClosed, isExposed, isFinal, RowReader } from "./rows.ts";
+import { idOf, isFinal, RowReader } from "./rows.ts";
 
 /** A decision takes the first of these that any of its choices has. */
 const EXPLANATIONS = {

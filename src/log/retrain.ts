@@ -1,21 +1,18 @@
 import { pack, unpack } from "../core/codec.ts";
-import { Learner, type LearnerSetup } from "../core/learner.ts";
+import { Learner } from "../core/learner.ts";
 import type { Observation } from "../core/observation.ts";
 import { observe } from "../core/observe.ts";
 import type { PolicySettings } from "../core/policies/registry.ts";
-import { learnerSetup } from "../core/settings.ts";
 import { endProbation } from "../history/import.ts";
-import { outcomeOf, type Place, WEIGHT_BITS } from "../ledger/book.ts";
+import { outcomeOf, type Place, WEIGHT_BITS, WEIGHT_STEPS } from "../ledger/book.ts";
 import { reconfigure } from "../ledger/configure.ts";
+import type { Duty } from "../ledger/keeper.ts";
 import type { Ledger } from "../ledger/ledger.ts";
-import { pastDecision } from "../ledger/teach.ts";
+import { pastDecision, workOf } from "../ledger/teach.ts";
 import { type Cursor, placesFrom, RowReader, START } from "./rows.ts";
 
 /** A deployed object cannot time itself, so a step is bounded by counts. */
 const STEP_CHOICES = 4_000;
-const BYTES_PER_CHOICE = 400;
-/** The instalments of teach.ts that make up one choice's weight. */
-const WHOLE_WEIGHT = 4;
 const JOB = "retrain/job";
 const LEARNER = "retrain/learner";
 
@@ -49,10 +46,6 @@ function saveJob({ store }: Ledger, job: Job): void {
   if (job.state !== "running") store.delete(LEARNER);
 }
 
-function setupOf({ settings, catalogue }: Ledger, policy: PolicySettings): LearnerSetup {
-  return learnerSetup({ ...settings, policy }, catalogue);
-}
-
 export function retrainingOf(ledger: Ledger): Retraining {
   const job = jobOf(ledger);
   if (!job) return { state: "none" };
@@ -64,7 +57,7 @@ export function retrainingOf(ledger: Ledger): Retraining {
 /** Replaces any retraining that is running. */
 export function startRetraining(ledger: Ledger, policy: PolicySettings): void {
   const { head, settings, store } = ledger;
-  store.put(LEARNER, new Learner(setupOf(ledger, policy), head.epoch).save());
+  store.put(LEARNER, new Learner({ ...ledger.setup, policy }, head.epoch).save());
   const policies = { policy: JSON.stringify(policy), replaces: JSON.stringify(settings.policy) };
   saveJob(ledger, { state: "running", ...policies, cursor: START, choices: 0, total: head.learned });
 }
@@ -77,7 +70,7 @@ export function stopRetraining(ledger: Ledger, state: "cancelled" | "failed", re
 /** Exactly what the serving learner has been taught of a choice, so that its later instalments suit the new one too. */
 function taughtOf({ catalogue }: Ledger, place: Place, reader: RowReader): Observation | undefined {
   const { page, pack: stored, line, index } = place;
-  const weight = (page.marks[index] & WEIGHT_BITS) / WHOLE_WEIGHT;
+  const weight = (page.marks[index] & WEIGHT_BITS) / WEIGHT_STEPS;
   const excess = outcomeOf(place)?.taught ?? 0;
   const detail = weight > 0 || excess !== 0 ? reader.detail(place) : null;
   if (!detail) return undefined;
@@ -93,7 +86,7 @@ function readStep(ledger: Ledger, from: Cursor): { observations: Observation[]; 
   for (const [place, next] of placesFrom(ledger, from)) {
     if (place.page.stage === 0 && place.book.pages.every(({ stage }) => stage === 0)) break;
     if (work >= STEP_CHOICES) return { observations, next };
-    work += Math.max(1, place.pack.details.length / place.page.marks.length / BYTES_PER_CHOICE);
+    work += workOf(place.page, place.pack) / place.page.marks.length;
     const observation = taughtOf(ledger, place, reader);
     if (observation) observations.push(observation);
   }
@@ -101,7 +94,7 @@ function readStep(ledger: Ledger, from: Cursor): { observations: Observation[]; 
 }
 
 /** Takes a running retraining one step on. The last step switches to the new model. */
-export function retrainStep(ledger: Ledger): void {
+function retrainStep(ledger: Ledger): void {
   const job = jobOf(ledger) as Job;
   const { settings, store } = ledger;
   if (JSON.stringify(settings.policy) !== job.replaces) {
@@ -109,7 +102,7 @@ export function retrainStep(ledger: Ledger): void {
     return;
   }
   const policy: PolicySettings = JSON.parse(job.policy);
-  const learner = Learner.load(store.get(LEARNER) as Uint8Array, setupOf(ledger, policy));
+  const learner = Learner.load(store.get(LEARNER) as Uint8Array, { ...ledger.setup, policy });
   const { observations, next } = readStep(ledger, job.cursor);
   learner.learn(observations);
   const choices = job.choices + observations.length;
@@ -125,3 +118,16 @@ export function retrainStep(ledger: Ledger): void {
     saveJob(ledger, { ...job, state: "done", choices });
   }
 }
+
+export const retraining: Duty = {
+  next: (ledger, now) => (retrainingOf(ledger).state === "running" ? now : Infinity),
+  run(keeper) {
+    try {
+      keeper.write(retrainStep);
+    } catch (error) {
+      // If the store is at fault this fails too, and the step is tried again.
+      keeper.write((ledger) => stopRetraining(ledger, "failed", "a step threw an error; the Worker's log has it"));
+      throw error;
+    }
+  },
+};

@@ -1,19 +1,16 @@
 import type { Catalogue } from "../core/catalogue.ts";
 import { armsDrawnFrom, type PastDecision } from "../core/observe.ts";
-import { BOOKS, type Book, bookKey, EXPOSED, linesOf, type Page, type Place, packOf } from "../ledger/book.ts";
-import { catalogueAt } from "../ledger/history.ts";
+import { catalogueAt } from "../ledger/arm-changes.ts";
+import { BOOKS, type Book, bookKey, CUT_SHORT, linesOf, type Place, packOf } from "../ledger/book.ts";
 import { aggregateAt } from "../ledger/join.ts";
 import type { Ledger } from "../ledger/ledger.ts";
-import { stagesOf } from "../ledger/maturity.ts";
-import { omitting } from "../ledger/retention.ts";
+import { isClosed } from "../ledger/maturity.ts";
+import { omitting } from "../ledger/omit.ts";
 import { LAST } from "../ledger/store.ts";
 import { pastDecision } from "../ledger/teach.ts";
 import type { LoggedArm, LoggedEvent } from "../offline/event.ts";
 import { formatAddress } from "../wire/address.ts";
 import { type Detail, type Pack, readDetails } from "../wire/pack.ts";
-
-/** A choice's mark, beside those of book.ts: its window was open when a backup was taken, so its reward is unknown. */
-export const CUT_SHORT = 0x8000;
 
 /** A place in the log: a book's second, a page of that book, and a choice of that page. */
 export type Cursor = readonly [second: number, page: number, index: number];
@@ -22,17 +19,8 @@ export const START: Cursor = [0, 0, 0];
 
 const KEYS_AT_ONCE = 200;
 
-/** Whether its windows have closed, and the queue has caught up with that moment. */
-export function isClosed(page: Page): boolean {
-  return page.stage >= stagesOf(page.windowSeconds);
-}
-
 export function isFinal({ page, index }: Place): boolean {
   return isClosed(page) && !(page.marks[index] & CUT_SHORT);
-}
-
-export function isExposed({ page, index }: Place): boolean {
-  return (page.marks[index] & EXPOSED) !== 0;
 }
 
 /** The books from one second up to another, oldest first unless `reverse`. */

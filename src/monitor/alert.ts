@@ -1,3 +1,5 @@
+import { MINUTE_MS } from "../ledger/time.ts";
+
 /** Every monitor, with the heading of its alerts. */
 export const MONITOR_TITLES = {
   "queue-lag": "Events are delayed",
@@ -37,11 +39,7 @@ export interface Finding {
 export const WELL: readonly Finding[] = [{ problem: null }];
 export const UNSURE: readonly Finding[] = [];
 
-export function percent(share: number): string {
-  return `${Math.round(100 * share)}%`;
-}
-
 export function duration(milliseconds: number): string {
-  const minutes = Math.round(milliseconds / 60_000);
+  const minutes = Math.round(milliseconds / MINUTE_MS);
   return minutes < 120 ? `${minutes} minutes` : `${Math.round(minutes / 60)} hours`;
 }

@@ -1,5 +1,5 @@
-import { DAY_MS, MINUTE_MS } from "../insight/timeline.ts";
 import type { Ledger } from "../ledger/ledger.ts";
+import { DAY_MS, MINUTE_MS } from "../ledger/time.ts";
 import type { Alert, Finding, MonitorName } from "./alert.ts";
 import { rewardRateFell, rewardsStopped, trafficStopped } from "./flow.ts";
 import * as health from "./health.ts";

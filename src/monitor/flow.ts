@@ -1,8 +1,11 @@
 /** Monitors of traffic and rewards. Each compares with the same hours of earlier days, so that night is not an outage. */
+
 import { sum } from "../core/maths.ts";
-import { noiseOf } from "../insight/noise.ts";
-import { DAY_MS, DECISIONS, HOUR_MS, MINUTE_MS, REWARD, timelineOf, totalBetween } from "../insight/timeline.ts";
-import { duration, type Finding, type MonitorName, percent, UNSURE, WELL } from "./alert.ts";
+import { noiseOf } from "../ledger/counts/noise.ts";
+import { DECISIONS, REWARD, timelineOf, totalBetween } from "../ledger/counts/timeline.ts";
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "../ledger/time.ts";
+import { formatPercent } from "../offline/format.ts";
+import { duration, type Finding, type MonitorName, UNSURE, WELL } from "./alert.ts";
 import type { Scene } from "./scene.ts";
 
 const SHORTEST_SILENCE_MS = 15 * MINUTE_MS;
@@ -85,8 +88,8 @@ export function rewardsStopped(scene: Scene): readonly Finding[] {
   const usualShare = Math.min(1, rewards.joined / Math.max(1, decisions - unrewarded));
   const missed = (unrewarded * usualShare) / Math.max(1, noiseOf(ledger).dispersion);
   const stopped =
-    unrewarded >= DECISIONS_WITHOUT_ANY_REWARD && rewards.joined === 0
-      ? true
+    rewards.joined === 0
+      ? unrewarded >= DECISIONS_WITHOUT_ANY_REWARD
       : rewards.joined >= MISSED_REWARDS && missed >= MISSED_REWARDS;
   const problem = `No reward for ${duration(now - since)}, over ${unrewarded} decisions. Check that clicks or purchases are still reported.`;
   return stopped ? [{ problem }] : UNSURE;
@@ -119,7 +122,7 @@ export function rewardRateFell(scene: Scene): readonly Finding[] {
     const bar = FALLEN * usual.rate;
     const deviation = Math.sqrt(bar / current.trials + (FALLEN * bar) / usual.trials);
     if (current.rate > bar - DEVIATIONS * deviation) return UNSURE;
-    const problem = `Over ${duration(span)}, the reward rate was ${percent(1 - current.rate / usual.rate)} below its usual level. Check recent changes to the page and the arms.`;
+    const problem = `Over ${duration(span)}, the reward rate was ${formatPercent(1 - current.rate / usual.rate)} below its usual level. Check recent changes to the page and the arms.`;
     return [{ problem }];
   }
   return UNSURE;

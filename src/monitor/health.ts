@@ -1,12 +1,14 @@
 /** Monitors of results and of the pipeline. Each ends at a milder level than it starts at, so that none flaps. */
+
 import { quote } from "../core/input.ts";
 import type { Lift } from "../core/lift.ts";
 import { LIMITS } from "../core/limits.ts";
-import { studyOf } from "../insight/study.ts";
-import { MINUTE_MS } from "../insight/timeline.ts";
 import { firstAppointment } from "../ledger/agenda.ts";
-import { liftOf } from "../ledger/lift.ts";
-import { duration, type Finding, type MonitorName, percent, UNSURE, WELL } from "./alert.ts";
+import { liftOf } from "../ledger/counts/lift.ts";
+import { studyOf } from "../ledger/counts/study.ts";
+import { MINUTE_MS } from "../ledger/time.ts";
+import { formatPercent } from "../offline/format.ts";
+import { duration, type Finding, type MonitorName, UNSURE, WELL } from "./alert.ts";
 import type { Scene } from "./scene.ts";
 
 const LONG_LAG_MS = 2 * MINUTE_MS;
@@ -45,7 +47,7 @@ export function worseThanHoldout(scene: Scene): readonly Finding[] {
     const shortfall = (costs ? 1 : -1) * difference.estimate;
     const margin = difference.interval[1] - difference.estimate;
     if (shortfall <= margin) return shortfall < margin / 2 ? [{ subject, problem: null }] : [];
-    const size = estimate === null ? "" : `${percent(Math.abs(estimate))} `;
+    const size = estimate === null ? "" : `${formatPercent(Math.abs(estimate))} `;
     const what = subject === undefined ? "reward" : `of the event ${quote(subject)}`;
     const problem = `The policy gets ${size}${costs ? "more" : "less"} ${what} than the holdout, beyond chance. Check what the reward favours, or serve only the control.`;
     return [{ subject, problem }];
@@ -57,7 +59,7 @@ export function worseThanHoldout(scene: Scene): readonly Finding[] {
 function manyRewards({ rewards }: Scene, kind: "late" | "orphaned", meaning: string): readonly Finding[] {
   if (!rewards) return UNSURE;
   const share = rewards[kind] / rewards.all;
-  const problem = `${percent(share)} of the last ${rewards.all} rewards ${meaning}`;
+  const problem = `${formatPercent(share)} of the last ${rewards.all} rewards ${meaning}`;
   return judge(share, MANY + 1 / Math.sqrt(rewards.all), MANY / 2, problem);
 }
 
@@ -91,6 +93,6 @@ export function runawayField(scene: Scene): readonly Finding[] {
 
 export function storageFull({ ledger }: Scene): readonly Finding[] {
   const share = ledger.store.bytes() / LIMITS.storageBytes;
-  const problem = `Storage is ${percent(share)} full. At the limit the oldest decisions go, even if their window is open. Lower log.days or log.megabytes.`;
+  const problem = `Storage is ${formatPercent(share)} full. At the limit the oldest decisions go, even if their window is open. Lower log.days or log.megabytes.`;
   return judge(share, NEARLY_FULL, NEARLY_FULL - 0.1, problem);
 }

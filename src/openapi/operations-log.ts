@@ -1,5 +1,6 @@
 import * as v from "valibot";
-import { eraseSchema, evaluateSchema, logQuerySchema, NEXT_HEADER } from "../admin/log.ts";
+import { evaluateSchema } from "../admin/evaluate.ts";
+import { eraseSchema, logQuerySchema, NEXT_HEADER } from "../admin/log.ts";
 import { retrainSchema } from "../admin/state.ts";
 import { fields } from "../core/input.ts";
 import { featuresSchema } from "../core/json.ts";

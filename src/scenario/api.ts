@@ -1,13 +1,13 @@
-import { logOperations } from "../log/operations.ts";
 import type { Env } from "../platform.ts";
+import { deadLetterOperations } from "../registry/dead-letters.ts";
+import { nameOperations } from "../registry/names.ts";
+import { sessionOperations } from "../registry/sessions.ts";
+import { templateOperations } from "../registry/templates.ts";
+import { webhookOperations } from "../registry/webhooks.ts";
 import { type Remote, remote } from "./calls.ts";
-import { deadLetterOperations } from "./dead-letters.ts";
-import { insightOperations } from "./insights.ts";
+import { insightOperations } from "./insight-operations.ts";
+import { logOperations } from "./log-operations.ts";
 import { scenarioOperations } from "./operations.ts";
-import { nameOperations } from "./registry.ts";
-import { sessionOperations } from "./sessions.ts";
-import { templateOperations } from "./templates.ts";
-import { webhookOperations } from "./webhooks.ts";
 
 /** All that each kind of object answers. A feature adds its own table here. */
 export const SCENARIO_OPERATIONS = {

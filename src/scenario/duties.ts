@@ -1,9 +1,11 @@
-import { unparking, yielding } from "../backup/hold.ts";
 import { restoring } from "../backup/restore.ts";
+import type { Duty } from "../ledger/keeper.ts";
 import { sweeping } from "../log/archive.ts";
-import { erasing, retraining, scrubbing } from "../log/duties.ts";
-import type { Duty } from "./keeper.ts";
+import { erasing } from "../log/erase.ts";
+import { retraining } from "../log/retrain.ts";
+import { scrubbing } from "../log/scrub.ts";
 import { learning } from "./learning.ts";
+import { unparking, yielding } from "./receiving.ts";
 import { monitoring, notifying } from "./watching.ts";
 
 /** All that a scenario's object does without being asked. Sweeping comes first, so that a full object has room to learn. */

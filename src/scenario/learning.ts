@@ -1,9 +1,9 @@
 import { teachLive } from "../history/import.ts";
+import type { Duty, Keeper } from "../ledger/keeper.ts";
 import { salvage } from "../ledger/salvage.ts";
 import { nextWork, takeMarker, work } from "../ledger/work.ts";
 import { post } from "../platform.ts";
 import { encodeMessage } from "../wire/message.ts";
-import type { Duty, Keeper } from "./keeper.ts";
 
 /** Returns whether a marker is wanted. */
 function pass(keeper: Keeper, now: number, teach: typeof salvage): boolean {

@@ -1,10 +1,10 @@
 import { DurableObject } from "cloudflare:workers";
+import { Keeper } from "../ledger/keeper.ts";
 import { type Answer, type Env, REAL_CLOCK } from "../platform.ts";
 import { randomSecret } from "../wire/secrets.ts";
 import { REGISTRY_OPERATIONS, SCENARIO_OPERATIONS } from "./api.ts";
 import { answer } from "./calls.ts";
 import { DUTIES } from "./duties.ts";
-import { Keeper } from "./keeper.ts";
 import { SqlStore } from "./sql-store.ts";
 
 /** One scenario, and the only writer of its state. */

@@ -1,16 +1,13 @@
 import { InputError, parseJson } from "../core/input.ts";
 import { LIMITS } from "../core/limits.ts";
 import { parseScenario, type Scenario, type Settings } from "../core/settings.ts";
-import { firstAppointment } from "../ledger/agenda.ts";
 import { patchedScenario, replaceScenario, withArmsPatched } from "../ledger/configure.ts";
-import { ingest } from "../ledger/ingest.ts";
+import type { Keeper } from "../ledger/keeper.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { statsOf } from "../ledger/stats.ts";
-import { noteSilence } from "../ledger/watermark.ts";
-import { decodeMessage } from "../wire/message.ts";
 import type { Edition, Publication } from "../wire/publication.ts";
 import { digestOf, newScenarioKey } from "../wire/secrets.ts";
-import type { Keeper } from "./keeper.ts";
+import { receive } from "./receiving.ts";
 
 export const SERVICE_HOLDOUT = 0.05;
 
@@ -46,16 +43,7 @@ export const scenarioOperations = {
     return keeper.exists ? keeper.ledger.publish(held) : undefined;
   },
 
-  /** Events for a scenario that has been deleted are dropped. */
-  ingest(keeper: Keeper, messages: readonly Uint8Array[]): void {
-    if (!keeper.exists) return;
-    const decoded = messages.map(decodeMessage);
-    const now = keeper.surroundings.now();
-    keeper.write((ledger) => {
-      noteSilence(ledger.head.watermark, firstAppointment(ledger.store)?.due ?? Infinity, now);
-      ingest(ledger, decoded, now);
-    });
-  },
+  ingest: receive,
 
   put(keeper: Keeper, name: string, json: string): Changed {
     const scenario = parseScenario(parseJson(json), SERVICE_HOLDOUT);

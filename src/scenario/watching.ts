@@ -1,9 +1,9 @@
-import { HOUR_MS } from "../insight/timeline.ts";
+import type { Duty } from "../ledger/keeper.ts";
+import { HOUR_MS } from "../ledger/time.ts";
 import { check, nextCheck } from "../monitor/check.ts";
 import { editWatch, type Notice, watchOf } from "../monitor/watch.ts";
 import { hears, messageOf, send } from "../monitor/webhook.ts";
 import { registryObject } from "./api.ts";
-import type { Duty } from "./keeper.ts";
 
 const FIRST_RETRY_MS = 15_000;
 /** With waits that double up to an hour, this is about a day. */

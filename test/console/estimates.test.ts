@@ -2,8 +2,8 @@ import { describe, expect, test } from "vitest";
 import { Catalogue } from "../../src/core/catalogue.ts";
 import { Random } from "../../src/core/random.ts";
 import { chancesOfBest } from "../../src/insight/belief.ts";
-import { addToPanel, follow, freshPanel } from "../../src/insight/panel.ts";
 import { Standings } from "../../src/insight/standings.ts";
+import { addToPanel, follow, freshPanel } from "../../src/ledger/counts/panel.ts";
 
 const armsOf = (ids) => ids.map((id) => ({ id }));
 

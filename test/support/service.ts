@@ -1,11 +1,11 @@
 import { createApp } from "../../src/app.ts";
 import { Isolate } from "../../src/edge/isolate.ts";
 import { consume, keepDeadLetters } from "../../src/ingest/consumer.ts";
+import { Keeper } from "../../src/ledger/keeper.ts";
 import { MemoryStore } from "../../src/ledger/memory-store.ts";
 import { REGISTRY_OPERATIONS, SCENARIO_OPERATIONS } from "../../src/scenario/api.ts";
 import { answer } from "../../src/scenario/calls.ts";
 import { DUTIES } from "../../src/scenario/duties.ts";
-import { Keeper } from "../../src/scenario/keeper.ts";
 import { ADMIN_KEY, Caller } from "./caller.ts";
 import { VirtualClock } from "./virtual-clock.ts";
 

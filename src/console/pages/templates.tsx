@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { Template } from "../../insight/templates.ts";
+import type { Template } from "../../registry/starter-templates.ts";
 import { change } from "../api.ts";
 import { plural, pretty, span, typedJson } from "../format.ts";
 import { useData } from "../hooks.ts";

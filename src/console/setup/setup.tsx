@@ -3,7 +3,7 @@ import type { Arm } from "../../core/arm.ts";
 import { LIMITS } from "../../core/limits.ts";
 import type { ScenarioInput } from "../../core/settings.ts";
 import type { Overview } from "../../insight/overview.ts";
-import type { Template } from "../../insight/templates.ts";
+import type { Template } from "../../registry/starter-templates.ts";
 import { call, change, Refusal, scenarioPath } from "../api.ts";
 import { useData } from "../hooks.ts";
 import { Form, Select, Text } from "../parts/forms.tsx";

@@ -7,9 +7,9 @@
  *
  * Weighting alone would do, but a losing arm's few late choices would then drown its many early ones.
  */
-import type { Catalogue } from "../core/catalogue.ts";
-import { grown } from "../core/maths.ts";
-import type { Observation } from "../core/observation.ts";
+import type { Catalogue } from "../../core/catalogue.ts";
+import { grown } from "../../core/maths.ts";
+import type { Observation } from "../../core/observation.ts";
 
 export interface Period {
   choices: number;

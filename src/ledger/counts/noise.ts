@@ -1,6 +1,6 @@
-import { clamp } from "../core/maths.ts";
-import { rewardRange } from "../core/reward.ts";
-import type { Ledger } from "../ledger/ledger.ts";
+import { clamp } from "../../core/maths.ts";
+import { rewardRange } from "../../core/reward.ts";
+import type { Ledger } from "../ledger.ts";
 import { timelineOf } from "./timeline.ts";
 
 /** Rewards as if they were clicks: a mean of x, from 0 at `floor` to 1 at `floor + span`, has variance dispersion·x(1 − x). */

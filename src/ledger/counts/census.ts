@@ -1,7 +1,8 @@
-import type { Catalogue } from "../core/catalogue.ts";
-import type { Json } from "../core/json.ts";
-import type { Observation } from "../core/observation.ts";
-import { hashText } from "../core/random.ts";
+import type { Catalogue } from "../../core/catalogue.ts";
+import type { Json } from "../../core/json.ts";
+import type { Observation } from "../../core/observation.ts";
+import { hashText } from "../../core/random.ts";
+import { isOmitted } from "../omit.ts";
 import { addToPanel, follow, freshPanel, type Panel } from "./panel.ts";
 
 /** The visitors for whom one field has one value. */
@@ -28,8 +29,8 @@ export interface Census {
   fields: Field[];
 }
 
-export const ROUND = 1_000;
-export const MOST_SEGMENTED_ARMS = 32;
+const ROUND = 1_000;
+const MOST_SEGMENTED_ARMS = 32;
 const RUNAWAY_TEXTS = 900;
 const RARE = 5;
 const MOST_FIELDS = 24;
@@ -37,10 +38,6 @@ const MOST_SEGMENTS = 10;
 const LONGEST_VALUE = 60;
 const PERIODS = 6;
 const BITS = 8192;
-
-export function isOmitted(path: string, omit: readonly string[]): boolean {
-  return omit.some((omitted) => path === omitted || path.startsWith(`${omitted}.`));
-}
 
 /** Linear counting: the number of distinct texts that would leave this many bits clear. */
 function distinctTexts({ texts }: Field): number {

@@ -1,7 +1,7 @@
-import { clamp } from "../core/maths.ts";
-import type { Observation } from "../core/observation.ts";
-import type { Ledger } from "../ledger/ledger.ts";
-import { type Census, survey } from "./fields.ts";
+import { clamp } from "../../core/maths.ts";
+import type { Observation } from "../../core/observation.ts";
+import type { Ledger } from "../ledger.ts";
+import { type Census, survey } from "./census.ts";
 import { addToPanel, follow, freshPanel, type Panel } from "./panel.ts";
 
 /** What the owner is shown of the lessons. It is apart from the models, so it means the same under every policy. */

@@ -1,6 +1,7 @@
 import { Catalogue, type Entry } from "../core/catalogue.ts";
 import type { Ledger } from "./ledger.ts";
-import { LAST, sortable } from "./store.ts";
+import { keysUnder, LAST, sortable } from "./store.ts";
+import { DAY_MS } from "./time.ts";
 
 /** How to undo one change of the owner's arms, so that the log can show arms as they were. */
 interface Undo {
@@ -9,7 +10,7 @@ interface Undo {
   readonly change: string;
 }
 
-const PREFIX = "history/";
+const PREFIX = "arm-change/";
 
 export function rememberChange({ records }: Ledger, before: Catalogue, after: Catalogue, time: number): void {
   const differs = ({ arm, adopted }: Entry): boolean => {
@@ -38,9 +39,9 @@ export function catalogueAt({ store, records, catalogue }: Ledger, version: numb
 }
 
 /** An isolate that cannot reach the object decides on old arms for a while, so a change is kept for a day past the last decision before it. */
-export function dropHistoryBefore({ store, records }: Ledger, time: number): void {
-  for (const key of store.keys(PREFIX, PREFIX + LAST, 100)) {
-    if ((records.read<Undo>(key)?.time ?? 0) + 86_400_000 >= time) return;
+export function dropChangesBefore({ store, records }: Ledger, time: number): void {
+  for (const key of keysUnder(store, PREFIX, 100)) {
+    if ((records.read<Undo>(key)?.time ?? 0) + DAY_MS >= time) return;
     records.delete(key);
   }
 }

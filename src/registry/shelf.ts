@@ -1,4 +1,4 @@
-import { LAST, type Store } from "../ledger/store.ts";
+import { keysUnder, type Store } from "../ledger/store.ts";
 import { toBytes } from "../wire/secrets.ts";
 
 const decoder = new TextDecoder();
@@ -12,7 +12,7 @@ export class Shelf<Document> {
   }
 
   ids(store: Store): string[] {
-    return store.keys(this.#prefix, this.#prefix + LAST, Infinity).map((key) => key.slice(this.#prefix.length));
+    return keysUnder(store, this.#prefix).map((key) => key.slice(this.#prefix.length));
   }
 
   all(store: Store): Document[] {

@@ -1,12 +1,12 @@
-import type { Entry } from "../core/catalogue.ts";
-import { survivor } from "../core/observe.ts";
-import { hashText, scramble } from "../core/random.ts";
-import { countForTimeline } from "../insight/timeline.ts";
-import { HOLDOUT, PASSED_ARMS } from "../wire/pack.ts";
-import type { Place } from "./book.ts";
+import type { Entry } from "../../core/catalogue.ts";
+import { survivor } from "../../core/observe.ts";
+import { hashText, scramble } from "../../core/random.ts";
+import { HOLDOUT, PASSED_ARMS } from "../../wire/pack.ts";
+import type { Place } from "../book.ts";
+import type { Ledger } from "../ledger.ts";
 import { editColumn } from "./columns.ts";
-import type { Ledger } from "./ledger.ts";
 import { countForLift } from "./lift.ts";
+import { countForTimeline } from "./timeline.ts";
 
 /** How one choice's part in the counts has changed. */
 export interface Difference {
@@ -45,7 +45,6 @@ export function count(ledger: Ledger, place: Place, { decisions, reward, squares
   if (entry) {
     if (decisions !== 0) editColumn(ledger, "tally", "decisions")[entry.row] += decisions;
     if (reward !== 0) editColumn(ledger, "tally", "reward")[entry.row] += reward;
-    if (squares !== 0) editColumn(ledger, "tally", "squares")[entry.row] += squares;
     for (const event of events) editColumn(ledger, "tally", `event:${event}`)[entry.row]++;
   }
   // The holdout is drawn from the unseeded hash of a visitor, so the unit must come from another.

@@ -1,5 +1,5 @@
-import { addToSums, estimateLift, freshSums, type Lift, type LiftSums } from "../core/lift.ts";
-import type { Ledger } from "./ledger.ts";
+import { addToSums, estimateLift, freshSums, type Lift, type LiftSums } from "../../core/lift.ts";
+import type { Ledger } from "../ledger.ts";
 import type { Change } from "./tally.ts";
 
 interface LiftRecord {

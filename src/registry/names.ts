@@ -1,6 +1,6 @@
 import { InputError, quote } from "../core/input.ts";
 import { LIMITS } from "../core/limits.ts";
-import { LAST, type Store } from "../ledger/store.ts";
+import { keysUnder, NOTHING, type Store } from "../ledger/store.ts";
 
 const PREFIX = "scenario/";
 const NAME = new RegExp(`^[A-Za-z0-9][\\w-]{0,${LIMITS.nameCharacters - 1}}$`);
@@ -17,7 +17,7 @@ export function noSuchScenario(name: string): InputError {
 }
 
 function names(store: Store): string[] {
-  return store.keys(PREFIX, PREFIX + LAST, LIMITS.scenarios).map((key) => key.slice(PREFIX.length));
+  return keysUnder(store, PREFIX, LIMITS.scenarios).map((key) => key.slice(PREFIX.length));
 }
 
 /** The list of scenarios. It is asked before any scenario's object, so that a made-up name never creates one. */
@@ -36,7 +36,7 @@ export const nameOperations = {
         "conflict",
       );
     }
-    store.put(PREFIX + name, new Uint8Array(1));
+    store.put(PREFIX + name, NOTHING);
   },
 
   remove(store: Store, name: string): void {

@@ -1,6 +1,6 @@
 import { pack, unpack } from "../core/codec.ts";
 import { LIMITS } from "../core/limits.ts";
-import { LAST, type Store } from "../ledger/store.ts";
+import { keysUnder, LAST, type Store } from "../ledger/store.ts";
 
 /** A message that the consumer gave up on. They are kept in the registry, since their own object may be what is broken. */
 export interface DeadLetter {
@@ -35,7 +35,7 @@ export const deadLetterOperations = {
   },
 
   countDeadLetters(store: Store, scenario?: string): number {
-    return store.keys(prefixOf(scenario), prefixOf(scenario) + LAST, MOST_COUNTED).length;
+    return keysUnder(store, prefixOf(scenario), MOST_COUNTED).length;
   },
 
   /** Up to `limit` letters, from the one after `after` on. */
@@ -50,7 +50,7 @@ export const deadLetterOperations = {
 
   /** They hold visitors' contexts, so they go when their scenario is erased. */
   eraseDeadLetters(store: Store, scenario: string): void {
-    const some = (): string[] => store.keys(prefixOf(scenario), prefixOf(scenario) + LAST, 1_000);
+    const some = (): string[] => keysUnder(store, prefixOf(scenario), 1_000);
     for (let keys = some(); keys.length > 0; keys = some()) for (const key of keys) store.delete(key);
   },
 

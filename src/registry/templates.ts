@@ -1,8 +1,8 @@
 import { InputError } from "../core/input.ts";
 import { LIMITS } from "../core/limits.ts";
-import { STARTER_TEMPLATES, type Template } from "../insight/templates.ts";
 import type { Store } from "../ledger/store.ts";
 import { Shelf } from "./shelf.ts";
+import { STARTER_TEMPLATES, type Template } from "./starter-templates.ts";
 
 /** `null` marks a starter template that has been deleted. */
 const shelf = new Shelf<Template | null>("template");

@@ -1,15 +1,19 @@
 import { InputError } from "../core/input.ts";
 import type { Scenario } from "../core/settings.ts";
-import type { Identity } from "../ledger/head.ts";
-import { Ledger } from "../ledger/ledger.ts";
-import type { Store } from "../ledger/store.ts";
 import { type Clock, type Env, within } from "../platform.ts";
+import type { Identity } from "./head.ts";
+import { Ledger } from "./ledger.ts";
+import type { Store } from "./store.ts";
 
 /** What a keeper needs of its Durable Object, so that a simulation can stand in for one. */
 export interface Surroundings extends Pick<Clock, "now" | "sleep"> {
   readonly store: Store;
   readonly env: Env;
-  readonly alarms: Pick<DurableObjectStorage, "getAlarm" | "setAlarm" | "deleteAll">;
+  readonly alarms: {
+    getAlarm(): Promise<number | null>;
+    setAlarm(time: number): Promise<void>;
+    deleteAll(): Promise<void>;
+  };
   /** Unguessable text. */
   secret(): string;
 }
@@ -70,14 +74,19 @@ export class Keeper {
     this.#changed = true;
   }
 
-  /** Starts the scenario from nothing, under a new epoch that no event in flight has. */
+  /** One that no event in flight has. */
+  newEpoch(): number {
+    return Number.parseInt(this.surroundings.secret().slice(0, 10), 16);
+  }
+
+  /** Starts the scenario from nothing, under a new epoch. */
   start(
     identity: Pick<Identity, "name" | "keys"> & Partial<Pick<Identity, "salt" | "formerEpoch">>,
     scenario: Scenario,
   ): void {
     const { store, now, secret } = this.surroundings;
     this.forget();
-    const fresh = { epoch: Number.parseInt(secret().slice(0, 10), 16), salt: secret(), created: now(), ...identity };
+    const fresh = { epoch: this.newEpoch(), salt: secret(), created: now(), ...identity };
     store.transaction(() => {
       store.clear();
       Ledger.create(store, fresh, scenario);

@@ -1,5 +1,5 @@
-import type { Entry } from "../core/catalogue.ts";
-import type { Ledger } from "./ledger.ts";
+import type { Entry } from "../../core/catalogue.ts";
+import type { Ledger } from "../ledger.ts";
 
 /** Named columns of numbers, each with a place for every row of the catalogue. */
 type Table = { readonly name: string; values: Float64Array }[];

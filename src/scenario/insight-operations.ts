@@ -4,9 +4,9 @@ import { armPage, type armQuerySchema, segmentRows } from "../insight/arms.ts";
 import { explain, questionSchema } from "../insight/explain.ts";
 import { type Algorithms, algorithmsOf, type Glance, glanceOf, overviewOf } from "../insight/overview.ts";
 import { type Range, type Series, seriesOf } from "../insight/series.ts";
+import type { Keeper } from "../ledger/keeper.ts";
 import type { Alert } from "../monitor/alert.ts";
 import { editWatch, watchOf } from "../monitor/watch.ts";
-import type { Keeper } from "./keeper.ts";
 
 /** What the console asks of a scenario. */
 export const insightOperations = {

@@ -1,19 +1,19 @@
 import { type BackupCursor, backupPage } from "../backup/backup.ts";
-import { ingestOrPark, isBeingReplaced } from "../backup/hold.ts";
+import { isBeingReplaced } from "../backup/hold.ts";
 import { type Restoring, restorePage, restoringOf } from "../backup/restore.ts";
 import { InputError } from "../core/input.ts";
 import { type PolicySettings, parsePolicy } from "../core/policies/registry.ts";
 import { type RewardRange, rewardRange } from "../core/reward.ts";
 import { visitorOf } from "../core/sampler.ts";
 import { type Imported, type Imports, importHistory, importsOf, parseImport } from "../history/import.ts";
+import type { Keeper } from "../ledger/keeper.ts";
 import type { Ledger } from "../ledger/ledger.ts";
-import type { Keeper } from "../scenario/keeper.ts";
+import { type Erasure, eraseVisitor } from "../log/erase.ts";
+import { type LogPage, type LogQuery, latestStart, logPage } from "../log/export.ts";
+import { lookUp } from "../log/lookup.ts";
+import { type Retraining, retrainingOf, startRetraining, stopRetraining } from "../log/retrain.ts";
+import type { Cursor } from "../log/rows.ts";
 import type { Ticket } from "../wire/address.ts";
-import { type Erasure, eraseVisitor } from "./erase.ts";
-import { type LogPage, type LogQuery, latestStart, logPage } from "./export.ts";
-import { lookUp } from "./lookup.ts";
-import { type Retraining, retrainingOf, startRetraining, stopRetraining } from "./retrain.ts";
-import type { Cursor } from "./rows.ts";
 
 /** The ledger, unless a restore has it half replaced. */
 function whole({ ledger }: Keeper): Ledger {
@@ -28,8 +28,6 @@ function change<Result>(keeper: Keeper, work: (ledger: Ledger, now: number) => R
 
 /** What can be asked of a scenario's log and stored state. */
 export const logOperations = {
-  ingest: ingestOrPark,
-
   logPage: (keeper: Keeper, query: LogQuery, cursor?: Cursor): LogPage => logPage(whole(keeper), query, cursor),
 
   /** What an evaluation of the latest `count` choices needs to begin. */

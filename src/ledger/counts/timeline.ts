@@ -1,11 +1,8 @@
-import type { Entry } from "../core/catalogue.ts";
-import { readColumn } from "../ledger/columns.ts";
-import type { Ledger } from "../ledger/ledger.ts";
-import type { Change } from "../ledger/tally.ts";
-
-export const MINUTE_MS = 60_000;
-export const HOUR_MS = 60 * MINUTE_MS;
-export const DAY_MS = 24 * HOUR_MS;
+import type { Entry } from "../../core/catalogue.ts";
+import type { Ledger } from "../ledger.ts";
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "../time.ts";
+import { readColumn } from "./columns.ts";
+import type { Change } from "./tally.ts";
 
 /** Rings of buckets, finest first. A reward is counted in its decision's bucket. */
 export const TIERS = [
