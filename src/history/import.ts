@@ -7,6 +7,7 @@ import { type ClaimRecord, eventKey } from "../ledger/claims.ts";
 import { reconfigure } from "../ledger/configure.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import type { Part } from "../ledger/teach.ts";
+// biome-ignore lint/plugin: the logged event is a shared format that belongs in wire/.
 import type { LoggedEvent } from "../offline/event.ts";
 import { parseAddress } from "../wire/address.ts";
 import { digestOf } from "../wire/secrets.ts";

@@ -2,8 +2,8 @@ import { InputError, parse, quote } from "../core/input.ts";
 import type { DecideRequest } from "../core/request.ts";
 import { decideOne } from "../edge/decisions.ts";
 import type { Call } from "../edge/isolate.ts";
+import { featuresOf } from "../wire/personalizer-features.ts";
 import type { ServedChoice } from "../wire/served.ts";
-import { featuresOf } from "./features.ts";
 import {
   type MultiSlotRankAnswer,
   multiSlotRankSchema,

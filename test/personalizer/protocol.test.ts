@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { readDsjson } from "../../src/offline/dsjson.ts";
-import { featuresOf } from "../../src/personalizer/features.ts";
+import { featuresOf } from "../../src/wire/personalizer-features.ts";
 import { serviceWith } from "../support/service.ts";
 
 const actions = ["a", "b", "c"].map((id) => ({ id, features: [{ name: id }] }));
