@@ -1,7 +1,7 @@
 import type { Features, Json } from "../json.ts";
 import { hashText } from "../random.ts";
 import { bounded, type Scale, score } from "./scaling.ts";
-import { EMPTY_VECTOR, VECTOR_ENTRIES, type Vector } from "./vector.ts";
+import { copyOf, EMPTY_VECTOR, newBuffer, VECTOR_ENTRIES, type Vector } from "./vector.ts";
 
 /** What a column stands for. `path` is the JSON text of the names that lead to its field. */
 export interface Term {
@@ -62,7 +62,7 @@ export class Encoder {
   readonly #isPhrase: readonly boolean[];
   #call = 0;
   /** The latest vector, and how much of it has been written. */
-  readonly #vector = { columns: [0], values: [0.5] };
+  readonly #vector = newBuffer();
   #size = 0;
   #witness: Witness | undefined;
 
@@ -83,8 +83,7 @@ export class Encoder {
   }
 
   encode(features: Features | undefined, witness?: Witness): Vector {
-    const { columns, values } = this.peek(features, witness);
-    return columns.length > 0 ? { columns: columns.slice(), values: values.slice() } : EMPTY_VECTOR;
+    return copyOf(this.peek(features, witness));
   }
 
   /** The same in a buffer that the next call reuses. */

@@ -4,7 +4,22 @@ export interface Vector {
   readonly values: readonly number[];
 }
 
-export const EMPTY_VECTOR: Vector = { columns: [], values: [] };
+/** A vector that is written again and again. */
+export interface VectorBuffer {
+  readonly columns: number[];
+  readonly values: number[];
+}
+
+/** Its values start with a fraction, so that the engine stores those of all vectors in one way. */
+export function newBuffer(): VectorBuffer {
+  return { columns: [0], values: [0.5] };
+}
+
+export const EMPTY_VECTOR: Vector = { columns: [0].slice(1), values: [0.5].slice(1) };
+
+export function copyOf({ columns, values }: Vector): Vector {
+  return columns.length > 0 ? { columns: columns.slice(), values: values.slice() } : EMPTY_VECTOR;
+}
 
 /** The most entries in one vector. */
 export const VECTOR_ENTRIES = 256;

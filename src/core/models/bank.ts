@@ -67,7 +67,7 @@ export class ModelBank {
     const experience = this.#experience;
     return {
       random: experience.random,
-      history: { length, get: (index) => experience.history.get(index) },
+      history: { length, peek: (index) => experience.history.peek(index) },
       effort,
       dispersionOf: (entry) => experience.dispersionOf(entry),
     };

@@ -60,7 +60,7 @@ export function clusterRidgeModel(ridge: number | undefined): ModelRecipe<State,
         learn(examples, lesson) {
           arms.learn(examples, lesson);
           for (const { arm } of examples) if (arm.arm.cluster !== undefined) seat(arm.arm.cluster);
-          const history: Past = { length: lesson.history.length, get: (i) => forPool(lesson.history.get(i)) };
+          const history: Past = { length: lesson.history.length, peek: (i) => forPool(lesson.history.peek(i)) };
           pooled.learn(examples.map(forPool), { ...lesson, history });
         },
         forget(reassigned) {

@@ -105,12 +105,11 @@ class Forest implements Model {
   #layOut(history: Past): { sample: Sample; seats: number[] } {
     const world = this.#world;
     const { contextDictionary: dictionary, rewards: summary } = world;
-    const examples: Example[] = [];
+    const seated: number[] = [];
     for (let i = Math.max(0, history.length - MOST_EXAMPLES); i < history.length; i++) {
-      const example = history.get(i);
-      if (world.seatOf(example.arm) >= 0) examples.push(example);
+      if (world.seatOf(history.peek(i).arm) >= 0) seated.push(i);
     }
-    const size = examples.length;
+    const size = seated.length;
     const columns = [...dictionary.columns.keys()]
       .sort((a, b) => dictionary.count(b) - dictionary.count(a))
       .slice(0, MOST_FEATURES);
@@ -122,7 +121,8 @@ class Forest implements Model {
     const outputOf = new Map(seats.map((seat, output) => [seat, output]));
     const matrix = new Float32Array(Math.max(1, columns.length) * size);
     const [arms, weights, rewards] = [new Int32Array(size), new Float32Array(size), new Float32Array(size)];
-    examples.forEach(({ context, arm, weight, reward }, i) => {
+    seated.forEach((index, i) => {
+      const { context, arm, weight, reward } = history.peek(index);
       for (let k = 0; k < context.columns.length; k++) {
         const offset = offsets[context.columns[k]];
         if (offset >= 0) matrix[offset + i] = context.values[k];

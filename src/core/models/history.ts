@@ -1,5 +1,5 @@
 import { type Catalogue, type Entry, NO_ROW } from "../catalogue.ts";
-import { EMPTY_VECTOR, type Vector } from "../features/vector.ts";
+import { copyOf, newBuffer, type Vector, type VectorBuffer } from "../features/vector.ts";
 import { grown } from "../maths.ts";
 import type { Example, Past, Reassigned } from "./model.ts";
 
@@ -38,6 +38,18 @@ export class History implements Past {
   #starts: Int32Array;
   #catalogue: Catalogue;
   #byRow: Entry[] = [];
+  /** Its numbers start as fractions, so that the engine gives all examples one layout from the first. */
+  readonly #peeked = {
+    context: newBuffer(),
+    arm: STRANGER,
+    armFeatures: newBuffer(),
+    eligible: (): readonly Entry[] => this.#rivals(this.#peeked.arm),
+    probability: 0.5,
+    slot: 0.5,
+    effect: 0.5,
+    weight: 0.5,
+    reward: 0.5,
+  };
 
   constructor(catalogue: Catalogue, packed?: PackedHistory) {
     this.#numbers = packed?.numbers ?? new Float32Array(0);
@@ -55,27 +67,38 @@ export class History implements Past {
     return this.#byRow[row]?.since === since ? this.#byRow[row] : undefined;
   }
 
-  get(index: number): Placed {
+  peek(index: number): Placed {
     const numbers = this.#numbers;
+    const example = this.#peeked;
     const at = NUMBERS * index;
-    const arm = this.current(numbers[at + ROW], numbers[at + SINCE]) as Entry;
     const middle = this.#starts[index] + numbers[at + CONTEXT];
-    return {
-      context: this.#read(this.#starts[index], middle),
-      arm,
-      armFeatures: this.#read(middle, this.#starts[index + 1]),
-      eligible: () => this.#rivals(arm),
-      probability: numbers[at + PROBABILITY],
-      slot: numbers[at + SLOT],
-      effect: numbers[at + EFFECT],
-      weight: numbers[at + WEIGHT],
-      reward: numbers[at + REWARD],
-    };
+    this.#read(example.context, this.#starts[index], middle);
+    this.#read(example.armFeatures, middle, this.#starts[index + 1]);
+    example.arm = this.current(numbers[at + ROW], numbers[at + SINCE]) as Entry;
+    example.probability = numbers[at + PROBABILITY];
+    example.slot = numbers[at + SLOT];
+    example.effect = numbers[at + EFFECT];
+    example.weight = numbers[at + WEIGHT];
+    example.reward = numbers[at + REWARD];
+    return example;
   }
 
   slice(from = 0, to = this.length): Placed[] {
     const examples: Placed[] = [];
-    for (let index = from; index < to; index++) examples.push(this.get(index));
+    for (let index = from; index < to; index++) {
+      const { context, arm, armFeatures, probability, slot, effect, weight, reward } = this.peek(index);
+      examples.push({
+        context: copyOf(context),
+        arm,
+        armFeatures: copyOf(armFeatures),
+        eligible: () => this.#rivals(arm),
+        probability,
+        slot,
+        effect,
+        weight,
+        reward,
+      });
+    }
     return examples;
   }
 
@@ -128,14 +151,12 @@ export class History implements Past {
     };
   }
 
-  #read(from: number, to: number): Vector {
-    if (from === to) return EMPTY_VECTOR;
-    const vector = { columns: [] as number[], values: [] as number[] };
+  #read({ columns, values }: VectorBuffer, from: number, to: number): void {
+    if (columns.length > to - from) columns.length = values.length = to - from;
     for (let at = from; at < to; at++) {
-      vector.columns.push(this.#columns[at]);
-      vector.values.push(this.#values[at]);
+      columns[at - from] = this.#columns[at];
+      values[at - from] = this.#values[at];
     }
-    return vector;
   }
 
   #write({ columns, values }: Vector, from: number): number {

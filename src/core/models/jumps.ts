@@ -27,9 +27,13 @@ export interface Shown {
   readonly dispersion: number;
 }
 
-/** Page's CUSUM test. If the arm's rate has jumped, returns a count and sum to start again from. */
-export function watchForJump(watch: ArmTable, shown: Shown): { weight: number; reward: number } | undefined {
-  const { arm, weight, reward, rate, count, dispersion } = shown;
+/** Page's CUSUM test. If the arm has jumped from `rate`, returns a count and sum to start again from. */
+export function watchForJump(
+  watch: ArmTable,
+  shown: Shown,
+  rate: number,
+): { weight: number; reward: number } | undefined {
+  const { arm, weight, reward, count, dispersion } = shown;
   if (count * rate * (1 - rate) * SETTLED * dispersion < 1) return undefined;
   const start = writeAt(watch, arm);
   const { values } = watch;

@@ -5,7 +5,7 @@ import { type ArmTable, newArmTable, readAt, writeAt } from "./arm-table.ts";
 import type { Estimates, Example, Lesson, Lineup, Model, ModelRecipe, Reassigned, World } from "./model.ts";
 import { spacedSample, USUAL_SPREAD } from "./population.ts";
 import { type Drift, USEFUL_MEMORY } from "./rates.ts";
-import { addEvidence, noEvidence, priorVariances, USUALLY_MATTERS } from "./relevance.ts";
+import { Evidence, priorVariances, USUALLY_MATTERS } from "./relevance.ts";
 import { SEATS } from "./seats.ts";
 import { typicalReward } from "./tallies.ts";
 import { FIRST_FEATURE_UNIT, FIRST_SEAT_UNIT, SHARED_UNIT, Tastes, type TastesState } from "./tastes.ts";
@@ -213,10 +213,10 @@ class Linear implements Model {
       }
     }
     this.#tastes.fitPriors();
-    const evidence = noEvidence();
+    const evidence = new Evidence();
     for (const entry of spacedSample(this.#world.catalogue.entries, SAMPLED_ARMS)) {
       const at = readAt(own, entry);
-      if (at > 0) addEvidence(evidence, own.values[at + PRECISION], own.values[at + PULL]);
+      if (at > 0) evidence.add(own.values[at + PRECISION], own.values[at + PULL]);
     }
     state.ownPrior = 1 / priorVariances([evidence], USUALLY_MATTERS)[0];
   }

@@ -41,7 +41,8 @@ export interface World {
 /** Earlier examples, oldest first. */
 export interface Past {
   readonly length: number;
-  get(index: number): Example;
+  /** In an object that the next call reuses. */
+  peek(index: number): Example;
 }
 
 /** What a model may also use while it learns. */

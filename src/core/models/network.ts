@@ -1,8 +1,9 @@
 import type { Vector } from "../features/vector.ts";
 import { clamp, grown, logit, sigmoid } from "../maths.ts";
+import type { Random } from "../random.ts";
 import type { ArmTable } from "./arm-table.ts";
 import { growLayers, HIDDEN, type Layers, Pass, ROW } from "./layers.ts";
-import type { Estimates, Example, Lesson, Lineup, Model, ModelRecipe, Reassigned, World } from "./model.ts";
+import type { Estimates, Example, Lesson, Lineup, Model, ModelRecipe, Past, Reassigned, World } from "./model.ts";
 import { SEATS } from "./seats.ts";
 import { addSupport, deviationOf, newSupport } from "./support.ts";
 import { typicalReward } from "./tallies.ts";
@@ -97,11 +98,7 @@ class Network implements Model {
     const replays = LATE_REPLAYS + (EARLY_REPLAYS - LATE_REPLAYS) / (1 + state.seen / 3000);
     const steps = Math.min(MOST_REPLAYS, Math.ceil(effort * replays * examples.length));
     const gain = Math.min(1 / Math.sqrt(rewards.dispersion), 100);
-    for (let step = 0; step < steps && history.length > 0; step++) {
-      // Recent examples come up more often, so that each is learned soon and old tastes fade.
-      const age = Math.floor(history.length * random.uniform() ** (step % 4 === 0 ? 4 : 1));
-      this.#train(layers, history.get(history.length - 1 - age), gain, random.uniform());
-    }
+    if (history.length > 0) this.#replay(layers, history, steps, gain, random);
     const averaged = Math.min(AVERAGED_STEPS, 2 * state.seen);
     this.#settle(layers, Math.exp(-WEIGHT_DECAY * this.#learningRate * steps), 1 - Math.exp(-steps / averaged));
     state.seen += examples.length;
@@ -112,6 +109,15 @@ class Network implements Model {
     for (const { input, output } of [this.#state.deciding, this.#state.learning as Layers]) {
       for (const column of contextColumns) input.fill(0, (column + 1) * HIDDEN, (column + 2) * HIDDEN);
       for (const row of rows) output.fill(0, row * ROW, (row + 1) * ROW);
+    }
+  }
+
+  /** Recent examples come up more often, so that each is learned soon and old tastes fade. */
+  #replay(layers: Layers, history: Past, steps: number, gain: number, random: Random): void {
+    for (let step = 0; step < steps; step++) {
+      const uniform = random.uniform();
+      const age = Math.floor(history.length * (step % 4 === 0 ? (uniform * uniform) ** 2 : uniform));
+      this.#train(layers, history.peek(history.length - 1 - age), gain, random.uniform());
     }
   }
 

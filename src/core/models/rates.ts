@@ -137,7 +137,7 @@ class Rates implements Model {
   #restartOnJump(watch: ArmTable, shown: readonly Shown[], lift: number): void {
     const { arms, now } = this.#state;
     for (const each of shown) {
-      const since = watchForJump(watch, { ...each, rate: lifted(each.rate, lift) });
+      const since = watchForJump(watch, each, lifted(each.rate, lift));
       if (!since) continue;
       watch.values.fill(0);
       arms.values.fill(0);

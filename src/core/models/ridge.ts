@@ -105,7 +105,7 @@ export class Ridge implements Model {
     state.prior = { ...ridgePrior(this.#world, ridge), directions: state.prior.directions };
     state.units = noUnits();
     state.offsets = newArmTable(2);
-    for (let i = 0; i < history.length; i++) this.#learnOne(state.prior, history.get(i));
+    for (let i = 0; i < history.length; i++) this.#learnOne(state.prior, history.peek(i));
   }
 
   forget(reassigned: Reassigned): void {

@@ -2,7 +2,7 @@ import { GROUPS } from "../features/dictionary.ts";
 import type { Vector } from "../features/vector.ts";
 import { grown } from "../maths.ts";
 import type { Reassigned, World } from "./model.ts";
-import { addEvidence, type Evidence, noEvidence, priorVariances, SELDOM_MATTERS } from "./relevance.ts";
+import { Evidence, priorVariances, SELDOM_MATTERS } from "./relevance.ts";
 import { SEATS } from "./seats.ts";
 import { age, move, PRECISION, PULL, type Update } from "./weight.ts";
 import { ARM_COLUMNS, CONTEXT_COLUMNS } from "./world.ts";
@@ -206,8 +206,8 @@ export class Tastes {
     this.#eachWeight((unit, weights, at, group) => {
       const kind = this.#kindOf(unit);
       kinds[kind] ??= [];
-      kinds[kind][group] ??= noEvidence();
-      addEvidence(kinds[kind][group], weights[at + PRECISION], weights[at + PULL]);
+      kinds[kind][group] ??= new Evidence();
+      kinds[kind][group].add(weights[at + PRECISION], weights[at + PULL]);
     });
     const { priors } = this.#state;
     kinds.forEach((groups, kind) => {
