@@ -5,6 +5,7 @@ import type { Random } from "./random.ts";
 import type { DecideRequest } from "./request.ts";
 import { eligibleArms, type Filter, slotArms } from "./roster.ts";
 import { visitorOf } from "./sampler.ts";
+import { young } from "./young.ts";
 
 export type { Chance, Choice, Snapshot };
 
@@ -59,7 +60,7 @@ export function decide(
 ): Verdict {
   const { catalogue, scorer, salt } = snapshot;
   const { context, eligible, exclude, slots, items, arms, userId, count = 1 } = request;
-  const occasion: Occasion = { time, keyed, context, eligible, exclude, slots, items, arms };
+  const occasion: Occasion = young({ time, keyed, context, eligible, exclude, slots, items, arms });
   const visitor = userId === undefined ? undefined : visitorOf(userId, salt);
   if (request.preview !== undefined) {
     return { occasion, choices: [preview(catalogue, request.preview)], holdout: false, visitor, ranking: undefined };

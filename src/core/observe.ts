@@ -3,6 +3,7 @@ import type { Catalogue, Entry } from "./catalogue.ts";
 import type { Chance, Occasion } from "./decide.ts";
 import type { Observation } from "./observation.ts";
 import { eligibleArms, passedEntry, slotArms } from "./roster.ts";
+import { young } from "./young.ts";
 
 /** A decision as it is remembered. */
 export interface PastDecision {
@@ -56,7 +57,7 @@ export function observe(
     const then = version === catalogue.version || passed ? arms : arms.filter(({ since }) => since <= version);
     return then.includes(chosen) ? then : [...then.filter(({ arm }) => arm.id !== choice.arm), chosen];
   };
-  return {
+  return young({
     context: occasion.context,
     chosen,
     eligible,
@@ -65,5 +66,5 @@ export function observe(
     weight,
     reward,
     taught,
-  };
+  });
 }

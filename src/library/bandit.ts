@@ -10,6 +10,7 @@ import { Random } from "../core/random.ts";
 import { type DecideRequest, parseRequest } from "../core/request.ts";
 import { rewardRange } from "../core/reward.ts";
 import { learnerSetup, parseArms, parseScenario, type ScenarioInput, type Settings } from "../core/settings.ts";
+import { young } from "../core/young.ts";
 import { adoptingHistory, type History, lessonsOf, parseHistory } from "../history/lessons.ts";
 import { Probation } from "../history/probation.ts";
 import { type ArmEstimate, estimatesOf } from "./estimates.ts";
@@ -94,7 +95,7 @@ export class Bandit {
     request.context = copyJson(request.context);
     const { occasion, choices, holdout, ranking } = decide(this.#current(), request, this.#now(), true, this.#random);
     const id = request.eventId ?? this.#nextId();
-    return { id, choices, holdout, ranking, occasion, version: this.#catalogue.version };
+    return young({ id, choices, holdout, ranking, occasion, version: this.#catalogue.version });
   }
 
   /** Learns a batch. If any of it is refused, none of it is learned. */

@@ -4,6 +4,7 @@ import { sum } from "../maths.ts";
 import type { Observation } from "../observation.ts";
 import { Random } from "../random.ts";
 import type { RewardRange } from "../reward.ts";
+import { young } from "../young.ts";
 import { History, type PackedHistory, type Placed } from "./history.ts";
 import type { Example, Reassigned } from "./model.ts";
 import { Positions, type PositionsState } from "./positions.ts";
@@ -146,7 +147,7 @@ export class Experience {
       // This instalment's part in the square of the choice's whole reward, and so in y(1 − y).
       const square = (reward * (reward + 2 * taught) - 2 * low * reward + weight * low * low) / (span * span);
       this.#tallies.add(chosen, exposure, scaled, scaled - square);
-      return {
+      return young({
         context: contexts.vectors[i],
         arm: chosen,
         armFeatures: world.featuresOf(chosen),
@@ -156,7 +157,7 @@ export class Experience {
         effect,
         weight: exposure,
         reward: scaled,
-      };
+      });
     });
     world.rewards = this.#tallies.summary();
     const reassigned = { seats, contextColumns: contexts.reassigned, armColumns };

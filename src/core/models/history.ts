@@ -25,6 +25,10 @@ export interface PackedHistory {
   readonly values: Float32Array;
 }
 
+function roomFor(length: number, most: number): number {
+  return Math.max(length, Math.min(2 * length, most));
+}
+
 /**
  * The latest examples, for models that go over them again and for those that start late. They are kept as they are
  * stored, in three arrays: as objects they would cost more to collect, save and load than to learn from.
@@ -105,10 +109,15 @@ export class History implements Past {
   add(examples: readonly Placed[]): void {
     let end = this.#starts[this.length];
     for (const { context, armFeatures } of examples) end += context.columns.length + armFeatures.columns.length;
-    this.#columns = grown(this.#columns, end);
-    this.#values = grown(this.#values, end);
-    this.#numbers = grown(this.#numbers, NUMBERS * (this.length + examples.length));
-    this.#starts = grown(this.#starts, this.length + examples.length + 1);
+    const length = this.length + examples.length;
+    if (end > this.#columns.length) {
+      this.#columns = grown(this.#columns, roomFor(end, ENTRIES));
+      this.#values = grown(this.#values, this.#columns.length);
+    }
+    if (length >= this.#starts.length) {
+      this.#starts = grown(this.#starts, roomFor(length, EXAMPLES) + 1);
+      this.#numbers = grown(this.#numbers, NUMBERS * this.#starts.length);
+    }
     for (const example of examples) this.set(this.length++, example);
     if (this.length > EXAMPLES || end > ENTRIES) this.#dropOldest();
   }
