@@ -1,63 +1,17 @@
 import { render } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { call, news, Refusal } from "./api.ts";
+import { call, news } from "./api.ts";
 import { useAction, useRoute } from "./hooks.ts";
 import { AlertsPage } from "./pages/alerts.tsx";
 import { AlgorithmsPage } from "./pages/algorithms.tsx";
 import { ScenarioList } from "./pages/list.tsx";
+import { Brand, SignIn } from "./pages/sign-in.tsx";
 import { TemplatesPage } from "./pages/templates.tsx";
-import { Form, Text } from "./parts/forms.tsx";
 import { Problem, type View } from "./parts/layout.tsx";
 import { ScenarioPage } from "./scenario/page.tsx";
 import { Setup } from "./setup/setup.tsx";
 
 const SECTIONS = { scenarios: "Scenarios", alerts: "Alerts", algorithms: "Algorithms", templates: "Templates" };
-
-function Brand(): View {
-  return (
-    <a class="brand" href="#/">
-      <img src="/favicon.svg" alt="" />
-      edgebandit
-    </a>
-  );
-}
-
-function SignIn({ onDone }: { onDone(): void }): View {
-  const [key, setKey] = useState("");
-  const signIn = async (): Promise<void> => {
-    const wrong = new Error("that is not the admin key");
-    const bare = key.trim().replace(/^ADMIN_KEY=/, "");
-    if (/[^ -~]/.test(bare)) throw wrong;
-    await call("POST", "/session", undefined, bare).catch((error) => {
-      throw error instanceof Refusal && error.status === 401 ? wrong : error;
-    });
-    onDone();
-  };
-  const hint = (
-    <>
-      On your own machine it is <code>ADMIN_KEY</code> in <code>.dev.vars</code>.
-    </>
-  );
-  return (
-    <main class="sign-in">
-      <Brand />
-      <div class="card">
-        <h1>Sign in</h1>
-        <Form submit="Sign in" onSubmit={signIn}>
-          <Text
-            label="Admin key"
-            type="password"
-            autocomplete="current-password"
-            required
-            hint={hint}
-            value={key}
-            onChange={setKey}
-          />
-        </Form>
-      </div>
-    </main>
-  );
-}
 
 function Routed({ route: [section, name, tab] }: { route: string[] }): View {
   if (section === "new") return <Setup template={name} />;

@@ -4,7 +4,8 @@ import type { Algorithms } from "../../insight/overview.ts";
 import type { Listed } from "../api.ts";
 import { count, wholePercent } from "../format.ts";
 import { useData } from "../hooks.ts";
-import { Await, Badge, Card, Empty, Meter, Page, Table, type View } from "../parts/layout.tsx";
+import { Meter, Table } from "../parts/figures.tsx";
+import { Await, Badge, Card, Empty, Page, type View } from "../parts/layout.tsx";
 import { LiftCell } from "../parts/status.tsx";
 
 const STATUS = { fixed: "Set by the owner", active: "Competing", resting: "Resting", pruned: "Ruled out" };

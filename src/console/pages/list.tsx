@@ -5,8 +5,9 @@ import type { Listed } from "../api.ts";
 import { ago, count, rateFormat } from "../format.ts";
 import { useData } from "../hooks.ts";
 import { Sparkline } from "../parts/chart.tsx";
-import { Text } from "../parts/forms.tsx";
-import { Await, Badge, Page, Table, type View } from "../parts/layout.tsx";
+import { Table } from "../parts/figures.tsx";
+import { Text } from "../parts/inputs.tsx";
+import { Await, Badge, Page, type View } from "../parts/layout.tsx";
 import { HealthBadge, LiftCell } from "../parts/status.tsx";
 import { TemplateCards } from "./templates.tsx";
 

@@ -1,10 +1,13 @@
 import { useState } from "preact/hooks";
 import type { Template } from "../../registry/starter-templates.ts";
 import { change } from "../api.ts";
-import { plural, pretty, span, typedJson } from "../format.ts";
+import { plural, span } from "../format.ts";
 import { useData } from "../hooks.ts";
-import { Confirm, Dialog, Form, Lines, Text } from "../parts/forms.tsx";
+import { Confirm, Dialog } from "../parts/dialog.tsx";
+import { Form } from "../parts/form.tsx";
+import { Lines, Text } from "../parts/inputs.tsx";
 import { Await, Empty, Page, type View } from "../parts/layout.tsx";
+import { pretty, typedJson } from "../typed.ts";
 
 type Unsaved = Omit<Template, "id"> & { readonly id?: string };
 

@@ -2,7 +2,8 @@ import type { Lift } from "../../core/lift.ts";
 import type { Glance } from "../../insight/overview.ts";
 import { type Alert, MONITOR_TITLES } from "../../monitor/alert.ts";
 import { ago, liftRange, moment, plural, signedPercent, span } from "../format.ts";
-import { Badge, Table, type View } from "./layout.tsx";
+import { Table } from "./figures.tsx";
+import { Badge, type View } from "./layout.tsx";
 
 const QUIET_MS = 86_400_000;
 

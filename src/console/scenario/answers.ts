@@ -1,4 +1,5 @@
 /** A scenario's numbers in plain words. Nothing here claims more than its interval does. */
+import { sum } from "../../core/maths.ts";
 import type { Overview } from "../../insight/overview.ts";
 import { chance, count, liftRange, plural, rateFormat, span, wholePercent } from "../format.ts";
 import type { Tone } from "../parts/layout.tsx";
@@ -92,8 +93,7 @@ export function isThereEnough({ lift, decisions, rewards, contest, day, created,
   // A margin shrinks with the square root of the traffic.
   const target = Math.max(TELLING_LIFT, Math.abs(lift.estimate ?? 0));
   const more = decisions * ((margin / target) ** 2 - 1);
-  const perSecond =
-    day.decisions.reduce((a, b) => a + b, 0) / Math.min(86_400, (Date.now() - Date.parse(created)) / 1000);
+  const perSecond = sum(day.decisions) / Math.min(86_400, (Date.now() - Date.parse(created)) / 1000);
   const wait = perSecond > 0 ? `, about ${span(Math.max(60, more / perSecond))} at today's traffic` : "";
   const outlook =
     more > 0

@@ -2,10 +2,13 @@ import { useState } from "preact/hooks";
 import type { Arm } from "../../core/arm.ts";
 import type { ArmPage } from "../../insight/arms.ts";
 import { call, change, scenarioPath } from "../api.ts";
-import { pretty, typedJson } from "../format.ts";
-import { Check, Code, Confirm, Dialog, Form, Lines, Text } from "../parts/forms.tsx";
+import { Code } from "../parts/code.tsx";
+import { Confirm, Dialog } from "../parts/dialog.tsx";
+import { Form } from "../parts/form.tsx";
+import { Check, Lines, Text } from "../parts/inputs.tsx";
 import type { View } from "../parts/layout.tsx";
 import { Picture, pictureField, titleOf } from "../parts/picture.tsx";
+import { pretty, typedJson } from "../typed.ts";
 
 export function PreviewArm({ arm, site, onClose }: { arm: Arm; site?: string; onClose(): void }): View {
   return (

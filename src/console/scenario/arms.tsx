@@ -5,10 +5,11 @@ import type { Overview } from "../../insight/overview.ts";
 import { change, scenarioPath } from "../api.ts";
 import { chance, count, percent, rateFormat } from "../format.ts";
 import { useAction, useData } from "../hooks.ts";
-import { Select, Text } from "../parts/forms.tsx";
-import { Await, Badge, Card, Empty, Estimate, Meter, Problem, Table, type View } from "../parts/layout.tsx";
+import { Estimate, Meter, Table } from "../parts/figures.tsx";
+import { Select, Text } from "../parts/inputs.tsx";
+import { Await, Badge, Card, Empty, Problem, type View } from "../parts/layout.tsx";
 import { ArmName } from "../parts/picture.tsx";
-import { BulkArms } from "../setup/arms-input.tsx";
+import { BulkArms } from "../setup/bulk-arms.tsx";
 import { EditArm, PreviewArm } from "./arm-dialogs.tsx";
 
 const PAGE = 25;

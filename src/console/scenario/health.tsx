@@ -4,8 +4,10 @@ import type { Overview } from "../../insight/overview.ts";
 import { change, scenarioPath } from "../api.ts";
 import { ago, bytes, count, number, percent, plural } from "../format.ts";
 import { useData } from "../hooks.ts";
-import { Confirm, Form } from "../parts/forms.tsx";
-import { Card, Empty, Figure, Table, type View } from "../parts/layout.tsx";
+import { Confirm } from "../parts/dialog.tsx";
+import { Figure, Table } from "../parts/figures.tsx";
+import { Form } from "../parts/form.tsx";
+import { Card, Empty, type View } from "../parts/layout.tsx";
 import { AlertTable } from "../parts/status.tsx";
 
 const REWARDS = {

@@ -1,8 +1,10 @@
 import { useState } from "preact/hooks";
 import { call, news } from "../api.ts";
 import { count, plural } from "../format.ts";
-import { Check, Form, Select, Text, Upload } from "../parts/forms.tsx";
-import { Card, Meter, type View } from "../parts/layout.tsx";
+import { Meter } from "../parts/figures.tsx";
+import { Form } from "../parts/form.tsx";
+import { Check, Select, Text, Upload } from "../parts/inputs.tsx";
+import { Card, type View } from "../parts/layout.tsx";
 
 const DECIMALS = { "": "As the file shows", point: "Point, as in 0.5", comma: "Comma, as in 0,5" };
 const COLUMNS = {

@@ -1,12 +1,15 @@
 import { useState } from "preact/hooks";
-import type { Features } from "../../core/json.ts";
 import type { Explanation } from "../../insight/explain.ts";
 import type { Overview } from "../../insight/overview.ts";
 import { call, scenarioPath } from "../api.ts";
-import { chance, moment, number, plural, pretty, rateFormat, typedJson } from "../format.ts";
-import { Code, Form, Lines, Text } from "../parts/forms.tsx";
-import { Badge, Card, Meter, Notice, Table, type Tone, type View } from "../parts/layout.tsx";
+import { chance, rateFormat } from "../format.ts";
+import { Meter, Table } from "../parts/figures.tsx";
+import { Form } from "../parts/form.tsx";
+import { Lines, Text } from "../parts/inputs.tsx";
+import { Card, Notice, type View } from "../parts/layout.tsx";
 import { ArmName } from "../parts/picture.tsx";
+import { pretty, typedJson } from "../typed.ts";
+import { LookUp } from "./lookup.tsx";
 
 const NOTABLE_SHIFT = 0.05;
 
@@ -63,64 +66,6 @@ function TryContext({ scenario: { name, settings, sample, itemCount } }: { scena
       </Form>
       {answer && <Notice tone="info">{reasonOf(answer)}</Notice>}
       {rows && <Table head={["Arm", "Expected reward#", "Chance of being shown"]} rows={rows} />}
-    </Card>
-  );
-}
-
-interface Found {
-  readonly status: string;
-  readonly explanation: string;
-  readonly time?: string;
-  readonly context?: Features;
-  readonly choices?: {
-    arm: string;
-    probability: number;
-    why: string;
-    status: string;
-    reward: number;
-    eligible: number;
-  }[];
-}
-
-const TONES: Record<string, Tone> = { joined: "good", pending: "info", late: "warn", unknown: "warn" };
-
-function LookUp({ name }: { name: string }): View {
-  const [id, setId] = useState("");
-  const [found, setFound] = useState<Found>();
-  const find = async (): Promise<void> => {
-    setFound(undefined);
-    setFound(await call("GET", scenarioPath(name, `/decisions/${encodeURIComponent(id.trim())}`)));
-  };
-  const rows = found?.choices?.map(({ arm, probability, why, status, reward, eligible }, place) => ({
-    key: String(place),
-    cells: [
-      <span key="arm">
-        <strong>{arm}</strong>
-        <small class="prose">{why}</small>
-      </span>,
-      <span key="chance">
-        {chance(probability)}
-        <small>among {plural(eligible, "arm")}</small>
-      </span>,
-      number(reward),
-      <Badge key="status" tone={TONES[status]}>
-        {status}
-      </Badge>,
-    ],
-  }));
-  return (
-    <Card title="Look up a decision" note="Find out what was chosen, why, and what became of its reward.">
-      <Form submit="Look up" onSubmit={find}>
-        <Text label="Decision id, event id or token" required value={id} onChange={setId} />
-      </Form>
-      {found && (
-        <Notice tone={TONES[found.status] ?? "plain"}>
-          {found.time && `Decided ${moment(found.time)}. `}
-          {found.explanation}
-        </Notice>
-      )}
-      {rows && <Table head={["Choice", "Its chance#", "Reward#", "Status"]} rows={rows} />}
-      {found?.context && <Code text={pretty({ context: found.context })} />}
     </Card>
   );
 }

@@ -3,7 +3,8 @@ import { sum } from "../../core/maths.ts";
 import type { Overview } from "../../insight/overview.ts";
 import { count, plural, wholePercent } from "../format.ts";
 import { Chart } from "../parts/chart.tsx";
-import { Badge, Card, Empty, Figure, Meter, type View } from "../parts/layout.tsx";
+import { Figure, Meter } from "../parts/figures.tsx";
+import { Badge, Card, Empty, type View } from "../parts/layout.tsx";
 
 const STATUS = { active: undefined, resting: "resting", pruned: "ruled out" };
 

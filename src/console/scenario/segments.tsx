@@ -3,7 +3,8 @@ import type { Overview } from "../../insight/overview.ts";
 import { scenarioPath } from "../api.ts";
 import { chance, count, rateFormat } from "../format.ts";
 import { useData } from "../hooks.ts";
-import { Await, Badge, Card, Empty, Meter, Table, type View } from "../parts/layout.tsx";
+import { Meter, Table } from "../parts/figures.tsx";
+import { Await, Badge, Card, Empty, type View } from "../parts/layout.tsx";
 
 export function Segments({ scenario: { name, settings, contest, itemCount } }: { scenario: Overview }): View {
   const rate = rateFormat(settings.reward);

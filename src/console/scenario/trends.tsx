@@ -6,7 +6,7 @@ import { scenarioPath } from "../api.ts";
 import { rateFormat, wholePercent } from "../format.ts";
 import { useData } from "../hooks.ts";
 import { Chart, type Line } from "../parts/chart.tsx";
-import { Switcher } from "../parts/forms.tsx";
+import { Switcher } from "../parts/inputs.tsx";
 import { Await, Card, Empty, type View } from "../parts/layout.tsx";
 
 const RANGE_LABELS: Record<Range, string> = { hour: "Hour", day: "Day", week: "Week", month: "Month", all: "All" };

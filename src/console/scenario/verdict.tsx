@@ -1,7 +1,8 @@
 import type { ComponentChildren } from "preact";
 import type { Overview } from "../../insight/overview.ts";
 import { percent } from "../format.ts";
-import { Card, Table, type View } from "../parts/layout.tsx";
+import { Table } from "../parts/figures.tsx";
+import { Card, type View } from "../parts/layout.tsx";
 import { Picture, pictureField } from "../parts/picture.tsx";
 import { LiftCell } from "../parts/status.tsx";
 import { type Answer, isItHelping, isThereEnough, whichWins } from "./answers.ts";

@@ -1,10 +1,8 @@
-import { useState } from "preact/hooks";
 import type { Arm } from "../../core/arm.ts";
-import { count, plural } from "../format.ts";
-import { useAction } from "../hooks.ts";
-import { Dialog, Form, Lines, Text, Upload } from "../parts/forms.tsx";
-import { Problem, type View } from "../parts/layout.tsx";
-import { ArmName, Picture, pictureField } from "../parts/picture.tsx";
+import { Text } from "../parts/inputs.tsx";
+import type { View } from "../parts/layout.tsx";
+import { Picture, pictureField } from "../parts/picture.tsx";
+import { ArmsPreview } from "./bulk-arms.tsx";
 
 interface ArmsProps {
   readonly arms: readonly Arm[];
@@ -12,71 +10,6 @@ interface ArmsProps {
 }
 
 const MOST_TYPED = 12;
-const PREVIEWED = 6;
-const EXAMPLE = "id,src,title,price\nred,https://shop.example/red.jpg,Red kettle,39";
-
-export function ArmsPreview({ arms }: Pick<ArmsProps, "arms">): View {
-  return (
-    <div class="preview">
-      <strong>{plural(arms.length, "arm")}</strong>
-      <div>
-        {arms.slice(0, PREVIEWED).map((arm) => (
-          <ArmName key={arm.id} arm={arm} />
-        ))}
-      </div>
-      {arms.length > PREVIEWED && <small>and {count(arms.length - PREVIEWED)} more</small>}
-    </div>
-  );
-}
-
-/** Reads arms that are pasted or uploaded, and shows them before they are used. */
-export function BulkArms({
-  note,
-  onUse,
-  onClose,
-}: {
-  note: string;
-  onUse(arms: Arm[]): unknown;
-  onClose(): void;
-}): View {
-  const [text, setText] = useState("");
-  const [arms, setArms] = useState<Arm[]>();
-  const reading = useAction();
-  const read = async (source: File | string): Promise<void> => {
-    setArms(undefined);
-    const found = await (await import("../files.ts")).armsFrom(source);
-    if (found.length === 0) throw new Error("Paste some arms, or choose a file");
-    setArms(found);
-  };
-  const use = async (): Promise<void> => {
-    if (!arms) return reading.run(() => read(text));
-    await onUse(arms);
-    onClose();
-  };
-  const paste = (next: string): void => {
-    setText(next);
-    setArms(undefined);
-  };
-  return (
-    <Dialog title="Paste or upload arms" onClose={onClose}>
-      <Form submit={arms ? `Use ${plural(arms.length, "arm")}` : "Preview"} onSubmit={use}>
-        <Lines
-          label="Paste"
-          rows={5}
-          placeholder={EXAMPLE}
-          value={text}
-          onChange={paste}
-          hint="One id or picture address a line, cells from a spreadsheet, or JSON. A table needs an id column; src, title and url are shown to visitors, item groups covers, and other columns are features to learn from."
-        />
-        <Upload label="Or upload a CSV or JSON file" onChange={(file) => reading.run(() => read(file))} />
-        <Problem error={reading.error?.replace(/add --decimal.*/, "write it without a separator for thousands")} />
-        {arms && <ArmsPreview arms={arms} />}
-        <small>{note}</small>
-      </Form>
-    </Dialog>
-  );
-}
-
 export function withPayloadField(arm: Arm, field: string, text: string): Arm {
   const fields = Object.entries({ ...(arm.payload as object), [field]: text }).filter(([, value]) => value !== "");
   return { ...arm, payload: fields.length > 0 ? Object.fromEntries(fields) : undefined };

@@ -1,7 +1,8 @@
 import { useState } from "preact/hooks";
 import type { Overview } from "../../insight/overview.ts";
 import { ago, plural } from "../format.ts";
-import { Code, Switcher } from "../parts/forms.tsx";
+import { Code } from "../parts/code.tsx";
+import { Switcher } from "../parts/inputs.tsx";
 import { Card, type View } from "../parts/layout.tsx";
 import { SNIPPETS } from "./snippets.ts";
 

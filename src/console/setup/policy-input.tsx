@@ -2,7 +2,7 @@ import type { Parameter, PolicySettings } from "../../core/policies/policy.ts";
 import type { PolicyDescription } from "../../core/policies/registry.ts";
 import type { Settings } from "../../core/settings.ts";
 import { useData } from "../hooks.ts";
-import { Amount, Check, Select } from "../parts/forms.tsx";
+import { Amount, Check, Select } from "../parts/inputs.tsx";
 import type { View } from "../parts/layout.tsx";
 
 export interface PolicyDraft extends Pick<Settings, "policy" | "edgeContext"> {

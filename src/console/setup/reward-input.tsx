@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { LIMITS } from "../../core/limits.ts";
 import type { RewardSettings } from "../../core/reward.ts";
 import { TIME_UNITS } from "../format.ts";
-import { Amount, Check, Select, Text } from "../parts/forms.tsx";
+import { Amount, Check, Select, Text } from "../parts/inputs.tsx";
 import type { View } from "../parts/layout.tsx";
 
 type Unit = keyof typeof TIME_UNITS;
