@@ -2,9 +2,10 @@
  * The sound Upworthy image tests as the items of one scenario, with their observed click rates taken as true.
  * Usage: npx tsx bench/items.ts DATA
  */
-import { formatNumber } from "../src/cli/print.ts";
+
 import { Random } from "../src/core/random.ts";
 import { Bandit } from "../src/library/bandit.ts";
+import { formatNumber } from "../src/offline/format.ts";
 import { imageTests } from "./arena/data.ts";
 
 const ITEMS_PER_PAGE = 30;

@@ -1,9 +1,10 @@
 import type { Command } from "commander";
 import type { Alert } from "../monitor/alert.ts";
+import { scenarioPath, segment } from "../remote/service.ts";
 import { EXIT } from "./exit.ts";
 import { listFlag } from "./flags.ts";
 import { formatTable, printable } from "./print.ts";
-import { ask, type RemoteFlags, remoteCommand, scenarioPath, segment, show } from "./remote.ts";
+import { ask, type RemoteFlags, remoteCommand, show } from "./remote-command.ts";
 
 const WEBHOOKS = "/v1/webhooks";
 

@@ -1,11 +1,14 @@
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import type { Arm } from "../core/arm.ts";
 import { quote } from "../core/input.ts";
 import { readArms } from "../offline/arms-file.ts";
 import { onDisk } from "../offline/disk.ts";
+import { plural } from "../offline/format.ts";
+import { scenarioPath } from "../remote/service.ts";
 import { EXIT, Failure } from "./exit.ts";
+import { decimalOption } from "./file-flags.ts";
 import { formatTable } from "./print.ts";
-import { ask, confirm, counted, type RemoteFlags, remoteCommand, scenarioPath, show, YES_FLAG } from "./remote.ts";
+import { ask, confirm, type RemoteFlags, remoteCommand, show, YES_FLAG } from "./remote-command.ts";
 
 interface LoadFlags extends RemoteFlags {
   readonly replace?: boolean;
@@ -30,7 +33,7 @@ function showArms(flags: RemoteFlags, arms: readonly Arm[]): void {
 
 async function patch(name: string, flags: RemoteFlags, change: object, done: string): Promise<void> {
   const answer = await ask<{ armCount: number }>(flags, "PATCH", scenarioPath(name, "/arms"), change);
-  show(flags, answer, `${done}; ${name} has ${counted(answer.armCount, "arm")}.`);
+  show(flags, answer, `${done}; ${name} has ${plural(answer.armCount, "arm")}.`);
 }
 
 async function load(name: string, file: string, flags: LoadFlags): Promise<void> {
@@ -38,9 +41,8 @@ async function load(name: string, file: string, flags: LoadFlags): Promise<void>
   if (flags.dryRun) return showArms(flags, upsert);
   const kept = new Set(upsert.map(({ id }) => id));
   const remove = flags.replace ? (await armsOf(name, flags)).map(({ id }) => id).filter((id) => !kept.has(id)) : [];
-  if (remove.length > 0)
-    await confirm(flags, `removes ${counted(remove.length, "arm")}, with what was learned of them`);
-  return patch(name, flags, { upsert, remove }, `Loaded ${counted(upsert.length, "arm")}`);
+  if (remove.length > 0) await confirm(flags, `removes ${plural(remove.length, "arm")}, with what was learned of them`);
+  return patch(name, flags, { upsert, remove }, `Loaded ${plural(upsert.length, "arm")}`);
 }
 
 /** A mistyped id would otherwise add an arm, or seem to remove one. */
@@ -58,9 +60,7 @@ export function register(program: Command): void {
   remoteCommand(arms, "load <scenario> <file>", "add or change arms from CSV or JSON")
     .option("--replace", "also remove the arms that the file lacks")
     .option("--dry-run", "print the file's arms, and change nothing")
-    .addOption(
-      new Option("--decimal <mark>", "how to read 1,234 when the file does not show it").choices(["point", "comma"]),
-    )
+    .addOption(decimalOption())
     .option(...YES_FLAG)
     .action(load);
   for (const [verb, done, paused] of [
@@ -70,19 +70,14 @@ export function register(program: Command): void {
     remoteCommand(arms, `${verb} <scenario> <arms...>`, `${verb} serving these arms`).action(
       async (name: string, ids: string[], flags: RemoteFlags) => {
         await checkKnown(name, ids, flags);
-        await patch(
-          name,
-          flags,
-          { upsert: ids.map((id) => ({ id, paused })) },
-          `${done} ${counted(ids.length, "arm")}`,
-        );
+        await patch(name, flags, { upsert: ids.map((id) => ({ id, paused })) }, `${done} ${plural(ids.length, "arm")}`);
       },
     );
   }
   remoteCommand(arms, "remove <scenario> <arms...>", "remove these arms, with what was learned of them").action(
     async (name: string, ids: string[], flags: RemoteFlags) => {
       await checkKnown(name, ids, flags);
-      await patch(name, flags, { remove: ids }, `Removed ${counted(ids.length, "arm")}`);
+      await patch(name, flags, { remove: ids }, `Removed ${plural(ids.length, "arm")}`);
     },
   );
 }

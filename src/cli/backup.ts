@@ -5,28 +5,24 @@ import type { Command } from "commander";
 import { type BackupPage, openPage } from "../backup/page.ts";
 import { pack } from "../core/codec.ts";
 import { InputError } from "../core/input.ts";
+import { scenarioPath } from "../remote/service.ts";
+import { scenarioExists } from "../remote/tasks.ts";
 import { Connection } from "./connection.ts";
-import { EXIT, Failure } from "./exit.ts";
-import { writeWhole } from "./output.ts";
+import { download } from "./download.ts";
 import { pagesOf } from "./pages.ts";
 import { Progress } from "./progress.ts";
-import { confirm, counted, type RemoteFlags, remoteCommand, scenarioPath, show, YES_FLAG } from "./remote.ts";
+import { confirm, type RemoteFlags, remoteCommand, show, YES_FLAG } from "./remote-command.ts";
 
 const POLL_MS = 500;
 
 async function backup(name: string, file: string, flags: RemoteFlags): Promise<void> {
-  const progress = new Progress("Bytes saved");
-  let bytes = 0;
   async function* checked(): AsyncGenerator<Uint8Array> {
     for await (const page of pagesOf(new Connection(flags), scenarioPath(name, "/backup"))) {
       openPage(page);
-      bytes += page.length;
-      progress.update(bytes);
       yield page;
     }
   }
-  await writeWhole(file, checked()).finally(() => progress.finish());
-  show(flags, { file, bytes }, `Wrote ${counted(bytes, "byte")} to ${file}.`);
+  await download(checked(), file, flags);
 }
 
 async function* pagesIn(file: string): AsyncGenerator<Uint8Array> {
@@ -50,21 +46,12 @@ async function check(file: string): Promise<number> {
   return latest.number + 1;
 }
 
-async function exists(service: Connection, name: string): Promise<boolean> {
-  try {
-    await service.json("GET", scenarioPath(name, "/restore"));
-    return true;
-  } catch (error) {
-    if (error instanceof Failure && error.exitCode === EXIT.notFound) return false;
-    throw error;
-  }
-}
-
 async function restore(name: string, file: string, flags: RemoteFlags): Promise<void> {
   const service = new Connection(flags);
   const path = scenarioPath(name, "/restore");
   const pages = await check(file);
-  if (await exists(service, name)) await confirm(flags, `replaces the arms, settings, log and model of ${name}`);
+  if (await scenarioExists(service, name))
+    await confirm(flags, `replaces the arms, settings, log and model of ${name}`);
   else await service.json("PUT", scenarioPath(name), { arms: [] });
 
   const progress = new Progress("Restoring", pages);

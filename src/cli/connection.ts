@@ -2,8 +2,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseEnv } from "node:util";
 import { InputError, quote } from "../core/input.ts";
+import { Refusal, refusalOf, type Service, UNREACHABLE } from "../remote/service.ts";
 import { EXIT, Failure } from "./exit.ts";
-import { printable } from "./print.ts";
 
 export const LOCAL_URL = "http://127.0.0.1:8787";
 export const KEY_FLAG = [
@@ -22,17 +22,8 @@ function findKey({ hostname }: URL): string | undefined {
   return (parseEnv(readFileSync(".dev.vars", "utf8")) as Record<string, string | undefined>).ADMIN_KEY;
 }
 
-async function failureOf(response: Response, request: string): Promise<Failure> {
-  const { status } = response;
-  const body = (await response.json().catch(() => undefined)) as { error?: { message?: string } } | undefined;
-  const message = printable(String(body?.error?.message ?? `${request} was answered ${status}; is this edgebandit?`));
-  if (status === 401 || status === 403) return new Failure(message, EXIT.unauthorised);
-  if (status === 404) return new Failure(message, EXIT.notFound);
-  return new Failure(message, status >= 400 && status < 500 && status !== 429 ? EXIT.badInput : EXIT.failed);
-}
-
-/** A running service. Any answer but success becomes a Failure with the service's message and a fitting exit code. */
-export class Connection {
+/** The service at the address, and with the key, that the flags or the environment give. */
+export class Connection implements Service {
   readonly origin: string;
   readonly #key: string;
 
@@ -61,8 +52,7 @@ export class Connection {
     for (let attempt = 1; ; attempt++) {
       const response = await this.#fetch(path, init);
       if (response.ok) return response;
-      if (![429, 503].includes(response.status) || attempt === ATTEMPTS)
-        throw await failureOf(response, `${method} ${path}`);
+      if (![429, 503].includes(response.status) || attempt === ATTEMPTS) throw await refusalOf(response);
       await response.body?.cancel();
       await sleep(1000 * Math.min(60, Number(response.headers.get("retry-after")) || attempt));
     }
@@ -88,7 +78,7 @@ export class Connection {
       const cause = patience.signal.aborted
         ? "no answer in time"
         : ((error as Error).cause as Error | undefined)?.message;
-      throw new Failure(`cannot reach ${this.origin} (${cause}); start the service, or pass --url`, EXIT.unreachable);
+      throw new Refusal(`cannot reach ${this.origin} (${cause}); start the service, or pass --url`, UNREACHABLE);
     } finally {
       clearTimeout(timer);
     }

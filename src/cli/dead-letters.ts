@@ -1,41 +1,28 @@
 import type { Command } from "commander";
+import { plural } from "../offline/format.ts";
+import { query } from "../remote/service.ts";
+import { type Drained, drainDeadLetters } from "../remote/tasks.ts";
+import { Connection } from "./connection.ts";
 import { EXIT } from "./exit.ts";
 import { formatTable } from "./print.ts";
 import { Progress } from "./progress.ts";
-import { ask, confirm, counted, query, type RemoteFlags, remoteCommand, show, YES_FLAG } from "./remote.ts";
+import { ask, confirm, type RemoteFlags, remoteCommand, show, YES_FLAG } from "./remote-command.ts";
 
 interface Letters {
   readonly count: number;
   readonly letters: { id: string; scenario: string | null; time: string; bytes: number }[];
 }
 
-interface Drained {
-  removed: number;
-  remaining: number;
-}
-
-const PATH = "/v1/dead-letters";
-
 async function list(scenario: string | undefined, flags: RemoteFlags): Promise<void> {
-  const answer = await ask<Letters>(flags, "GET", PATH + query({ scenario }));
+  const answer = await ask<Letters>(flags, "GET", `/v1/dead-letters${query({ scenario })}`);
   const rows = answer.letters.map((letter) => [letter.id, letter.scenario ?? "unreadable", letter.time, letter.bytes]);
   const table = rows.length > 0 ? `\n${formatTable(["id", "scenario", "time", "bytes"], rows)}` : "";
-  show(flags, answer, `${counted(answer.count, "dead letter")}.${table}`);
+  show(flags, answer, `${plural(answer.count, "dead letter")}.${table}`);
 }
 
-async function drain(flags: RemoteFlags, method: string, path: string, scenario: string | undefined): Promise<Drained> {
+function drain(flags: RemoteFlags, how: "replay" | "delete", scenario: string | undefined): Promise<Drained> {
   const progress = new Progress("Letters");
-  const total = { removed: 0, remaining: 0 };
-  let after: string | undefined;
-  do {
-    const step = await ask<Drained & { next: string | null }>(flags, method, path + query({ scenario, after }));
-    total.removed += step.removed;
-    total.remaining = step.remaining;
-    after = step.next ?? undefined;
-    progress.update(total.removed);
-  } while (after !== undefined);
-  progress.finish();
-  return total;
+  return progress.during(drainDeadLetters(new Connection(flags), how, scenario, progress.update));
 }
 
 export function register(program: Command): void {
@@ -45,8 +32,8 @@ export function register(program: Command): void {
   remoteCommand(letters, "list [scenario]", "count them, and list the first").action(list);
   remoteCommand(letters, "replay [scenario]", "deliver them again").action(
     async (scenario: string | undefined, flags: RemoteFlags) => {
-      const total = await drain(flags, "POST", `${PATH}/replay`, scenario);
-      show(flags, total, `Delivered ${counted(total.removed, "letter")}; ${total.remaining} still fail.`);
+      const total = await drain(flags, "replay", scenario);
+      show(flags, total, `Delivered ${plural(total.removed, "letter")}; ${total.remaining} still fail.`);
       if (total.remaining > 0) process.exitCode = EXIT.failed;
     },
   );
@@ -54,7 +41,7 @@ export function register(program: Command): void {
     .option(...YES_FLAG)
     .action(async (scenario: string | undefined, flags: RemoteFlags) => {
       await confirm(flags, "loses the decisions and rewards in the dead letters");
-      const total = await drain(flags, "DELETE", PATH, scenario);
-      show(flags, total, `Deleted ${counted(total.removed, "letter")}.`);
+      const total = await drain(flags, "delete", scenario);
+      show(flags, total, `Deleted ${plural(total.removed, "letter")}.`);
     });
 }

@@ -3,9 +3,9 @@ import type { Random } from "../core/random.ts";
 import type { DecideRequest } from "../core/request.ts";
 import type { ScenarioInput } from "../core/settings.ts";
 import { coverPath, DEMO_SCENARIOS, FILMS, STYLES } from "../demo/catalogue.ts";
-import type { Service } from "../simulate/drive.ts";
+import type { Service } from "../remote/service.ts";
+import { Refusal, UNREACHABLE } from "../remote/service.ts";
 import type { ServedDecision } from "../wire/served.ts";
-import { EXIT, Failure } from "./exit.ts";
 
 /** A scenario, and the tastes of its made-up visitors. */
 interface Audience {
@@ -90,7 +90,7 @@ export async function visitAll(service: Service, random: Random): Promise<void> 
   });
   // Whoever is watching may pause, close or delete a scenario. Its visitors are then turned away, as real ones would be.
   for (const visit of await Promise.allSettled(visits)) {
-    if (visit.status === "rejected" && !(visit.reason instanceof Failure && visit.reason.exitCode !== EXIT.unreachable))
+    if (visit.status === "rejected" && !(visit.reason instanceof Refusal && visit.reason.status !== UNREACHABLE))
       throw visit.reason;
   }
 }

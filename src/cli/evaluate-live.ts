@@ -1,10 +1,11 @@
 import { type RewardRange, type RewardSettings, rewardRange } from "../core/reward.ts";
 import type { LoggedEvent } from "../offline/event.ts";
 import { readJsonLines } from "../offline/json-lines.ts";
+import { scenarioPath } from "../remote/service.ts";
 import { Connection } from "./connection.ts";
 import { type LogRange, logPages } from "./pages.ts";
 import { Progress } from "./progress.ts";
-import { type RemoteFlags, scenarioPath } from "./remote.ts";
+import type { RemoteFlags } from "./remote-command.ts";
 
 /** A live scenario's whole log, to be read once, and the range of its rewards. */
 export async function openLiveLog(

@@ -12,8 +12,8 @@ import { formatEvaluation } from "./evaluate-print.ts";
 import { addLogFlags } from "./file-flags.ts";
 import { policiesFlag, wholeFlag } from "./flags.ts";
 import { printJson } from "./print.ts";
-import { withProgress } from "./progress.ts";
-import { addServiceFlags, type RemoteFlags } from "./remote.ts";
+import { Progress } from "./progress.ts";
+import { addServiceFlags, type RemoteFlags } from "./remote-command.ts";
 
 interface EvaluateFlags extends LogTableOptions, RemoteFlags {
   readonly scenario?: string;
@@ -61,9 +61,11 @@ export function register(program: Command): void {
   addLogFlags(command).addHelpText("after", HELP).action(run);
 }
 
-async function evaluateFile(file: string, flags: EvaluateFlags, options: EvaluateOptions): Promise<EvaluationReport> {
+async function evaluateFile(path: string, flags: EvaluateFlags, options: EvaluateOptions): Promise<EvaluationReport> {
   if (flags.from || flags.to) throw new InputError("--from and --to go with --scenario; a file is evaluated whole");
-  return evaluate(await openLogFile(withProgress(onDisk(file)), flags), options);
+  const file = onDisk(path);
+  const stream = (): AsyncIterable<Uint8Array> => new Progress("Reading", file.size).counting(file.stream());
+  return evaluate(await openLogFile({ ...file, stream }, flags), options);
 }
 
 async function run(file: string | undefined, flags: EvaluateFlags): Promise<void> {

@@ -2,13 +2,15 @@ import { type Command, Option } from "commander";
 import { isNumeral, readNumeral } from "../offline/numerals.ts";
 import { listFlag } from "./flags.ts";
 
+export function decimalOption(): Option {
+  return new Option("--decimal <mark>", "how to read 1,234 when the file does not show it").choices(["point", "comma"]);
+}
+
 /** The flags that the table reader's messages refer to. */
 export function addTableFlags(command: Command): Command {
   return command
     .option("--ignore <columns>", "columns to leave out, with commas between them", listFlag)
-    .addOption(
-      new Option("--decimal <mark>", "how to read 1,234 when the file does not show it").choices(["point", "comma"]),
-    )
+    .addOption(decimalOption())
     .option("--exact-ids", "take ids that differ only in letter case as different arms");
 }
 

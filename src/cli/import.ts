@@ -1,10 +1,11 @@
 import type { Command } from "commander";
 import { onDisk } from "../offline/disk.ts";
-import { type ImportOptions, importFile } from "../offline/import-file.ts";
+import { plural } from "../offline/format.ts";
+import { type ImportOptions, importFile } from "../remote/import-file.ts";
 import { Connection } from "./connection.ts";
 import { addLogFlags } from "./file-flags.ts";
 import { Progress } from "./progress.ts";
-import { counted, type RemoteFlags, remoteCommand, show } from "./remote.ts";
+import { type RemoteFlags, remoteCommand, show } from "./remote-command.ts";
 
 const HELP = `
 A log has the columns arm, reward and probability, and the others are the context; JSON Lines and DSJSON work too.
@@ -24,9 +25,9 @@ async function run(name: string, file: string, flags: RemoteFlags & ImportOption
     progress.finish(),
   );
   const noun = result.kind === "totals" ? "total" : "choice";
-  const lines = [`Imported ${counted(result.imported, noun)} into ${name}.`];
-  if (result.repeated > 0) lines.push(`It already had ${counted(result.repeated, noun)}.`);
-  if (result.skipped > 0) lines.push(`Passed over ${counted(result.skipped, noun)} of arms that it lacks.`);
+  const lines = [`Imported ${plural(result.imported, noun)} into ${name}.`];
+  if (result.repeated > 0) lines.push(`It already had ${plural(result.repeated, noun)}.`);
+  if (result.skipped > 0) lines.push(`Passed over ${plural(result.skipped, noun)} of arms that it lacks.`);
   show(flags, result, lines.join(" "));
 }
 

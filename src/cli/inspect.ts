@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { parseJson } from "../core/input.ts";
+import { query, scenarioPath } from "../remote/service.ts";
 import { printJson } from "./print.ts";
-import { ask, query, type RemoteFlags, remoteCommand, scenarioPath } from "./remote.ts";
+import { ask, type RemoteFlags, remoteCommand } from "./remote-command.ts";
 
 interface InspectFlags extends RemoteFlags {
   readonly range?: string;

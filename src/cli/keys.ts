@@ -1,6 +1,7 @@
 import type { Command } from "commander";
+import { scenarioPath, segment } from "../remote/service.ts";
 import { formatTable } from "./print.ts";
-import { ask, type RemoteFlags, remoteCommand, scenarioPath, segment, show } from "./remote.ts";
+import { ask, type RemoteFlags, remoteCommand, show } from "./remote-command.ts";
 
 export function register(program: Command): void {
   const keys = program.command("keys").description("list, create and revoke a scenario's keys");

@@ -2,13 +2,16 @@ import { extname } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { type Command, Option } from "commander";
 import type { Finding } from "../log/lookup.ts";
+import { formatNumber, plural } from "../offline/format.ts";
+import { scenarioPath, segment } from "../remote/service.ts";
+import { eraseVisitor } from "../remote/tasks.ts";
 import { Connection } from "./connection.ts";
+import { download } from "./download.ts";
 import { EXIT } from "./exit.ts";
-import { writeWhole } from "./output.ts";
 import { type LogRange, logPages } from "./pages.ts";
-import { formatNumber, printable } from "./print.ts";
+import { printable } from "./print.ts";
 import { Progress } from "./progress.ts";
-import { ask, counted, type RemoteFlags, remoteCommand, scenarioPath, segment, show } from "./remote.ts";
+import { ask, type RemoteFlags, remoteCommand, show } from "./remote-command.ts";
 
 const FORMATS = ["jsonl", "csv", "dsjson"];
 
@@ -16,19 +19,7 @@ async function exportLog(name: string, flags: RemoteFlags & LogRange & { out?: s
   const { out } = flags;
   const format = flags.format ?? FORMATS.find((each) => extname(out ?? "").toLowerCase() === `.${each}`);
   const pages = logPages(new Connection(flags), name, { ...flags, format });
-  if (out === undefined) return pipeline(pages, process.stdout, { end: false });
-
-  const progress = new Progress("Bytes exported");
-  let bytes = 0;
-  async function* measured(): AsyncGenerator<Uint8Array> {
-    for await (const page of pages) {
-      bytes += page.length;
-      progress.update(bytes);
-      yield page;
-    }
-  }
-  await writeWhole(out, measured()).finally(() => progress.finish());
-  show(flags, { file: out, bytes }, `Wrote ${counted(bytes, "byte")} to ${out}.`);
+  return out === undefined ? pipeline(pages, process.stdout, { end: false }) : download(pages, out, flags);
 }
 
 function formatFinding({ status, explanation, id, time, windowCloses, context, choices = [] }: Finding): string {
@@ -54,18 +45,9 @@ async function lookUp(name: string, id: string, flags: RemoteFlags): Promise<voi
 }
 
 async function erase(name: string, userId: string, flags: RemoteFlags): Promise<void> {
-  const progress = new Progress("Rows erased");
-  let erased = 0;
-  let after: string | undefined;
-  do {
-    const path = scenarioPath(name, "/log/erase");
-    const step = await ask<{ erased: number; next?: string }>(flags, "POST", path, { userId, after });
-    erased += step.erased;
-    after = step.next;
-    progress.update(erased);
-  } while (after !== undefined);
-  progress.finish();
-  show(flags, { erased }, `Erased ${counted(erased, "record")} from the log and its archive.`);
+  const progress = new Progress("Records erased");
+  const erased = await progress.during(eraseVisitor(new Connection(flags), name, userId, progress.update));
+  show(flags, { erased }, `Erased ${plural(erased, "record")} from the log and its archive.`);
 }
 
 export function register(program: Command): void {

@@ -1,6 +1,5 @@
+import { query, Refusal, scenarioPath, UNREACHABLE } from "../remote/service.ts";
 import type { Connection } from "./connection.ts";
-import { EXIT, Failure } from "./exit.ts";
-import { query, scenarioPath } from "./remote.ts";
 
 /** The bodies of a route that answers in pages. `path` ends with its query, if it has one. */
 export async function* pagesOf(service: Connection, path: string): AsyncGenerator<Uint8Array> {
@@ -10,7 +9,7 @@ export async function* pagesOf(service: Connection, path: string): AsyncGenerato
       after ? `${path}${path.includes("?") ? "&" : "?"}after=${after}` : path,
     );
     const body = await response.arrayBuffer().catch(() => {
-      throw new Failure(`the connection to ${service.origin} broke; try again`, EXIT.unreachable);
+      throw new Refusal(`the connection to ${service.origin} broke; try again`, UNREACHABLE);
     });
     yield new Uint8Array(body);
     after = response.headers.get("edgebandit-next");

@@ -1,6 +1,4 @@
-import { formatNumber, formatPercent } from "../offline/format.ts";
-
-export { formatNumber, formatPercent };
+import { formatNumber } from "../offline/format.ts";
 
 /** Text from a file or a visitor must not reach the terminal as control codes. */
 export function printable(text: string): string {

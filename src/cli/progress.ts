@@ -1,5 +1,3 @@
-import type { TextFile } from "../offline/text-file.ts";
-
 const QUIET_MS = 1_000;
 const TERMINAL_INTERVAL_MS = 100;
 const LOG_INTERVAL_MS = 5_000;
@@ -18,7 +16,7 @@ export class Progress {
     this.#total = total;
   }
 
-  update(done: number, note = ""): void {
+  readonly update = (done: number, note = ""): void => {
     const now = Date.now();
     if (now < this.#due) return;
     const { isTTY, columns } = process.stderr;
@@ -26,6 +24,25 @@ export class Progress {
     const line = `${this.#label}: ${this.#amount(done, now)} ${note}`.trimEnd();
     process.stderr.write(isTTY ? `\r\x1b[K${line.slice(0, (columns || 80) - 1)}` : `${line}\n`);
     this.#drawn = isTTY;
+  };
+
+  /** Finishes when `work` does, however that ends. */
+  during<Result>(work: Promise<Result>): Promise<Result> {
+    return work.finally(() => this.finish());
+  }
+
+  /** The same pieces, with their bytes counted as they pass. */
+  async *counting(pieces: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+    let bytes = 0;
+    try {
+      for await (const piece of pieces) {
+        bytes += piece.length;
+        this.update(bytes);
+        yield piece;
+      }
+    } finally {
+      this.finish();
+    }
   }
 
   /** Clears the line, so that results or an error start on a clean one. */
@@ -39,22 +56,4 @@ export class Progress {
     const secondsLeft = Math.ceil((((now - this.#started) / done) * Math.max(0, this.#total - done)) / 1000);
     return `${Math.floor((100 * done) / this.#total)}%, about ${secondsLeft} s left`;
   }
-}
-
-/** The same file, which shows how far each reading of it has come. */
-export function withProgress(file: TextFile): TextFile {
-  async function* stream(): AsyncGenerator<Uint8Array> {
-    const progress = new Progress("Reading", file.size);
-    let read = 0;
-    try {
-      for await (const bytes of file.stream()) {
-        read += bytes.length;
-        progress.update(read);
-        yield bytes;
-      }
-    } finally {
-      progress.finish();
-    }
-  }
-  return { ...file, stream };
 }

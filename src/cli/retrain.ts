@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Command, Option } from "commander";
 import type { Retraining } from "../log/retrain.ts";
+import { formatPercent, plural } from "../offline/format.ts";
 import { policyLabel, policySettings } from "../offline/policy-name.ts";
+import { scenarioPath } from "../remote/service.ts";
 import { Failure } from "./exit.ts";
-import { formatPercent } from "./print.ts";
 import { Progress } from "./progress.ts";
-import { ask, counted, type RemoteFlags, remoteCommand, scenarioPath, show } from "./remote.ts";
+import { ask, type RemoteFlags, remoteCommand, show } from "./remote-command.ts";
 
 interface RetrainFlags extends RemoteFlags {
   readonly policy?: string;
@@ -19,7 +20,7 @@ const POLL_MS = 500;
 function describe({ state, policy, choices = 0, progress = 0, reason }: Retraining): string {
   if (!policy) return "The scenario has not been retrained.";
   const label = policyLabel(policy);
-  if (state === "done") return `${label} has learned from ${counted(choices, "choice")}, and now serves.`;
+  if (state === "done") return `${label} has learned from ${plural(choices, "choice")}, and now serves.`;
   if (state === "running")
     return `Retraining under ${label}: ${formatPercent(progress)}. The old model serves meanwhile.`;
   return `Retraining under ${label} ${state === "failed" ? "failed" : "was cancelled"}${reason ? `: ${reason}` : ""}.`;

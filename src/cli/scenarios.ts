@@ -3,10 +3,13 @@ import { InputError, quote } from "../core/input.ts";
 import type { PolicyDescription } from "../core/policies/registry.ts";
 import type { Summary } from "../ledger/stats.ts";
 import { onDisk } from "../offline/disk.ts";
+import { plural } from "../offline/format.ts";
+import { jsonOrText } from "../offline/lines.ts";
 import { policySettings } from "../offline/policy-name.ts";
 import { readJson } from "../offline/text-file.ts";
+import { scenarioPath } from "../remote/service.ts";
 import { formatTable, printJson } from "./print.ts";
-import { ask, confirm, counted, type RemoteFlags, remoteCommand, scenarioPath, show, YES_FLAG } from "./remote.ts";
+import { ask, confirm, type RemoteFlags, remoteCommand, show, YES_FLAG } from "./remote-command.ts";
 
 type Listed = Partial<Summary> & { readonly name: string; readonly policy?: string };
 type Patch = Record<string, unknown>;
@@ -27,16 +30,11 @@ async function list(flags: RemoteFlags): Promise<void> {
 
 async function put(name: string, file: string, flags: RemoteFlags): Promise<void> {
   const answer = await ask<{ armCount: number }>(flags, "PUT", scenarioPath(name), await readJson(onDisk(file)));
-  show(flags, answer, `${name} has ${counted(answer.armCount, "arm")}.`);
+  show(flags, answer, `${name} has ${plural(answer.armCount, "arm")}.`);
 }
 
 function settingValue(path: string, text: string): unknown {
-  if (path === "policy" && text !== "null") return policySettings(text);
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
+  return path === "policy" && text !== "null" ? policySettings(text) : jsonOrText(text);
 }
 
 /** `reward.windowSeconds=60` and its like, as one merge patch. */

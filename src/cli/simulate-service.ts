@@ -1,5 +1,8 @@
 import { InputError, quote } from "../core/input.ts";
+import { formatNumber, formatPercent } from "../offline/format.ts";
 import { policySettings } from "../offline/policy-name.ts";
+import { scenarioPath } from "../remote/service.ts";
+import { scenarioExists } from "../remote/tasks.ts";
 import { streamsOf, tabulate } from "../simulate/compare.ts";
 import { defaultRate, drive } from "../simulate/drive.ts";
 import type { Watchers } from "../simulate/play.ts";
@@ -7,8 +10,8 @@ import { formatLift } from "../simulate/report.ts";
 import { average, highest } from "../simulate/statistics.ts";
 import { times, type World, type WorldMaker } from "../simulate/world.ts";
 import { Connection } from "./connection.ts";
-import { EXIT, Failure } from "./exit.ts";
-import { formatNumber, formatPercent, formatTable } from "./print.ts";
+import { Failure } from "./exit.ts";
+import { formatTable } from "./print.ts";
 import { Progress } from "./progress.ts";
 import type { Outcome, SimulateFlags } from "./simulate-flags.ts";
 
@@ -49,16 +52,6 @@ function watch({
   };
 }
 
-async function refuseExisting(service: Connection, name: string, path: string): Promise<void> {
-  try {
-    await service.json("GET", path);
-  } catch (error) {
-    if (error instanceof Failure && error.exitCode === EXIT.notFound) return;
-    throw error;
-  }
-  throw new InputError(`the scenario ${quote(name)} exists, and simulated visitors would spoil it; pick a new name`);
-}
-
 /** Plays a world against a running service, in a scenario of its own. */
 export async function simulateOnService(makeWorld: WorldMaker, flags: SimulateFlags): Promise<Outcome> {
   const { policy: [policy, another] = [] } = flags;
@@ -68,8 +61,11 @@ export async function simulateOnService(makeWorld: WorldMaker, flags: SimulateFl
   if (world.renew) throw new InputError("--url needs a world whose arms stay the same; pick another");
   const service = new Connection({ url: flags.url === true ? undefined : flags.url, adminKey: flags.adminKey });
   const scenario = flags.scenario ?? `simulate-${Date.now().toString(36)}`;
-  const path = `/v1/scenarios/${encodeURIComponent(scenario)}`;
-  await refuseExisting(service, scenario, path);
+  const path = scenarioPath(scenario);
+  if (await scenarioExists(service, scenario))
+    throw new InputError(
+      `the scenario ${quote(scenario)} exists, and simulated visitors would spoil it; pick a new name`,
+    );
 
   const { stretches, worth, onChoice } = watch(world);
   const progress = new Progress(`Deciding in ${scenario}`, world.rounds);
@@ -129,7 +125,9 @@ export async function simulateOnService(makeWorld: WorldMaker, flags: SimulateFl
     ),
     formatTable(
       ["arm", "true mean", ...stretches.map((_, i) => `share in quarter ${i + 1}`)],
-      arms.slice(0, MOST_ARMS_SHOWN).map(({ id, mean, shares }) => [id, mean, ...shares.map(formatPercent)]),
+      arms
+        .slice(0, MOST_ARMS_SHOWN)
+        .map(({ id, mean, shares }) => [id, mean, ...shares.map((share) => formatPercent(share))]),
     ),
     `The service counted ${formatNumber(stats.decisions)} decisions, and joined ${formatNumber(stats.rewards.joined)} of ` +
       `${formatNumber(sent)} rewards (${stats.rewards.late} late, ${stats.rewards.orphaned} orphaned). ` +

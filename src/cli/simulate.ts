@@ -91,9 +91,7 @@ async function simulateInProcess(
   const policies = policy ?? [parsePolicy(undefined).name, "thompson", "uniform"];
   const progress = new Progress("Simulating", 1);
   const onProgress = (share: number, name: string): void => progress.update(share, `(${name})`);
-  const comparison = await compare({ world, policies, runs, seed, batch, delay, onProgress }).finally(() =>
-    progress.finish(),
-  );
+  const comparison = await progress.during(compare({ world, policies, runs, seed, batch, delay, onProgress }));
   const [header, ...rows] = standings(comparison);
   const text = [describePace(comparison), formatTable(header, rows), describeBounds(comparison)].join("\n\n");
   const { checkpoints, results, ...facts } = comparison;

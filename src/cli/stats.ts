@@ -1,8 +1,10 @@
 import type { Command } from "commander";
 import type { Lift } from "../core/lift.ts";
 import type { Stats } from "../ledger/stats.ts";
-import { formatNumber, formatPercent, formatTable, printable } from "./print.ts";
-import { ask, counted, query, type RemoteFlags, remoteCommand, scenarioPath, show } from "./remote.ts";
+import { formatNumber, formatPercent, plural } from "../offline/format.ts";
+import { query, scenarioPath } from "../remote/service.ts";
+import { formatTable, printable } from "./print.ts";
+import { ask, type RemoteFlags, remoteCommand, show } from "./remote-command.ts";
 
 const ARMS_SHOWN = 50;
 
@@ -19,13 +21,13 @@ function formatStats({ decisions, learned, reward, rewards, lift, policy, arms }
     .slice(0, ARMS_SHOWN)
     .map((arm) => [arm.id, arm.decisions, arm.reward, arm.decisions > 0 ? arm.reward / arm.decisions : ""]);
   return [
-    `${counted(decisions, "decision")} earned ${formatNumber(reward)}; the models have learned from ${formatNumber(learned)}.`,
+    `${plural(decisions, "decision")} earned ${formatNumber(reward)}; the models have learned from ${formatNumber(learned)}.`,
     `Rewards: ${fates.map(([fate, count]) => `${formatNumber(count)} ${fate}`).join(", ")}.`,
     `Against the holdout: ${formatLift(lift)}.`,
     printable(`Policy: ${policy.policy}${policy.leader === policy.policy ? "" : `, led by ${policy.leader}`}.`),
     "",
     formatTable(["arm", "decisions", "reward", "mean"], rows),
-    ...(arms.length > ARMS_SHOWN ? [`… and ${counted(arms.length - ARMS_SHOWN, "more arm")}; --json has all.`] : []),
+    ...(arms.length > ARMS_SHOWN ? [`… and ${plural(arms.length - ARMS_SHOWN, "more arm")}; --json has all.`] : []),
   ].join("\n");
 }
 

@@ -2,9 +2,10 @@ import type { Command } from "commander";
 import { quote } from "../core/input.ts";
 import { onDisk } from "../offline/disk.ts";
 import { readJson } from "../offline/text-file.ts";
+import { segment } from "../remote/service.ts";
 import { EXIT, Failure } from "./exit.ts";
 import { formatTable, printJson } from "./print.ts";
-import { ask, type RemoteFlags, remoteCommand, segment, show } from "./remote.ts";
+import { ask, type RemoteFlags, remoteCommand, show } from "./remote-command.ts";
 
 interface Templates {
   readonly templates: { id: string; title: string; description: string; scenario: unknown }[];

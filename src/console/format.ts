@@ -1,5 +1,6 @@
 import type { Lift } from "../core/lift.ts";
 import type { RewardSettings } from "../core/reward.ts";
+import { plural } from "../offline/format.ts";
 
 const formatter = (options: Intl.NumberFormatOptions): ((value: number) => string) =>
   new Intl.NumberFormat("en", options).format;
@@ -28,10 +29,6 @@ export function rateFormat({ min, max, aggregate, events = {} }: RewardSettings)
   const worths = Object.values(events);
   const oneAtMost = worths.length === 0 || (worths.length === 1 && worths[0].value === 1 && !worths[0].repeat);
   return min === 0 && max === 1 && aggregate !== "sum" && oneAtMost ? percent : number;
-}
-
-export function plural(amount: number, noun: string): string {
-  return `${count(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
 export const TIME_UNITS = { day: 86_400, hour: 3600, minute: 60, second: 1 } as const;

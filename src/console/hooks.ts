@@ -1,5 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
-import { call, news, Refusal } from "./api.ts";
+import { isRefusal } from "../remote/service.ts";
+import { call, news } from "./api.ts";
 
 export interface Loaded<Data> {
   /** While another path loads, this is still the last one's. */
@@ -22,7 +23,7 @@ export function useData<Data>(path: string, everySeconds = 5): Loaded<Data> {
         const data = await call<Data>("GET", path);
         if (mine === latest) setLoaded({ data });
       } catch (error) {
-        const gone = error instanceof Refusal && error.status === 404;
+        const gone = isRefusal(error, 404);
         if (mine === latest)
           setLoaded(({ data }) => ({ data: gone ? undefined : data, error: (error as Error).message }));
       }

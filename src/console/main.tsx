@@ -28,13 +28,13 @@ function Console(): View {
   useEffect(() => {
     const leave = (): void => setSignedIn(false);
     news.addEventListener("signed-out", leave);
-    call("GET", "/session").then(() => setSignedIn(true), leave);
+    call("GET", "/v1/session").then(() => setSignedIn(true), leave);
   }, []);
   if (signedIn === undefined) return null;
   if (!signedIn) return <SignIn onDone={() => setSignedIn(true)} />;
 
   const current = Object.hasOwn(SECTIONS, route[0]) ? route[0] : "scenarios";
-  const signOut = (): Promise<void> => leaving.run(() => call("DELETE", "/session").then(() => setSignedIn(false)));
+  const signOut = (): Promise<void> => leaving.run(() => call("DELETE", "/v1/session").then(() => setSignedIn(false)));
   return (
     <>
       <header class="top">

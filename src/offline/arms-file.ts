@@ -1,8 +1,9 @@
 import { type Arm, armSchema, armsSchema } from "../core/arm.ts";
 import { InputError, parse, quote } from "../core/input.ts";
 import { LIMITS } from "../core/limits.ts";
-import { type Column, type Row, Table, type TableOptions } from "./table.ts";
-import { foldName } from "./table-layout.ts";
+import { Table, type TableOptions } from "./table.ts";
+import { type Column, foldName } from "./table-layout.ts";
+import type { Row } from "./table-row.ts";
 import { readJson, readOpening, type TextFile } from "./text-file.ts";
 
 const TEXT_FIELDS = ["item", "cluster", "startsAt", "endsAt"];

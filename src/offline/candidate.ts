@@ -13,7 +13,7 @@ export interface Figure {
 }
 
 /** The estimate and interval at the top level are the self-normalised ones. */
-export interface Finding extends Figure {
+export interface Appraisal extends Figure {
   readonly policy: string;
   /** How many decisions of its own would tell as much about this policy as the whole log does. */
   readonly effectiveSampleSize: number;
@@ -96,7 +96,7 @@ export class Candidate {
   }
 
   /** Its intervals may reach past the range of rewards; see `withinRange`. */
-  finding([least, most]: Interval): Finding {
+  appraise([least, most]: Interval): Appraisal {
     const { effective } = this.selfNormalised;
     const meanWeight = this.#weights.value;
     const facts = { effectiveSampleSize: effective, meanWeight };
@@ -160,7 +160,7 @@ export class Candidate {
 }
 
 /** Trims intervals for showing. Differences must be taken first: a trimmed interval looks surer than it is. */
-export function withinRange(finding: Finding, [least, most]: Interval): Finding {
+export function withinRange(appraisal: Appraisal, [least, most]: Interval): Appraisal {
   const trim = ({ estimate, interval }: Figure): Figure =>
     estimate === null || !interval
       ? NO_FIGURE
@@ -168,11 +168,11 @@ export function withinRange(finding: Finding, [least, most]: Interval): Finding 
           estimate,
           interval: [Math.max(interval[0], Math.min(least, estimate)), Math.min(interval[1], Math.max(most, estimate))],
         };
-  const { inversePropensity, selfNormalised, doublyRobust } = finding.estimators;
+  const { inversePropensity, selfNormalised, doublyRobust } = appraisal.estimators;
   const estimators = {
     inversePropensity: trim(inversePropensity),
     selfNormalised: trim(selfNormalised),
     doublyRobust: trim(doublyRobust),
   };
-  return { ...finding, ...estimators.selfNormalised, estimators };
+  return { ...appraisal, ...estimators.selfNormalised, estimators };
 }

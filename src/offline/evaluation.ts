@@ -1,6 +1,6 @@
 import { InputError, quote } from "../core/input.ts";
 import { LIMITS } from "../core/limits.ts";
-import { Candidate, type Figure, type Finding, withinRange } from "./candidate.ts";
+import { type Appraisal, Candidate, type Figure, withinRange } from "./candidate.ts";
 import { Differences } from "./differences.ts";
 import { LEAST_PROBABILITY, type LoggedEvent, positionOf } from "./event.ts";
 import type { FieldReport } from "./field.ts";
@@ -16,7 +16,7 @@ export interface EvaluateOptions extends ReplayOptions {
   readonly policies: readonly PolicyName[];
 }
 
-export interface PolicyResult extends Finding {
+export interface PolicyResult extends Appraisal {
   /** Its reward less the log's own. */
   readonly versusLogged: Figure;
 }
@@ -82,21 +82,21 @@ export class Evaluation {
     if (this.#firstArms.size <= ARMS_NAMED) this.#firstArms.add(event.arm);
   }
 
-  /** The findings so far. Ask between decisions, not between the slots of one. */
+  /** The report so far. Ask between decisions, not between the slots of one. */
   report(): EvaluationReport {
     this.#close();
     if (this.#events === 0) throw new InputError("the log has no events");
-    const findings = this.#candidates.map((candidate) => candidate.finding(this.#range()));
-    const logged = findings.length - 1;
-    const results = findings.slice(0, logged).map((finding, i) => ({
-      ...withinRange(finding, this.#range()),
-      versusLogged: this.#differences.between(i, logged, findings),
+    const appraisals = this.#candidates.map((candidate) => candidate.appraise(this.#range()));
+    const logged = appraisals.length - 1;
+    const results = appraisals.slice(0, logged).map((appraisal, i) => ({
+      ...withinRange(appraisal, this.#range()),
+      versusLogged: this.#differences.between(i, logged, appraisals),
     }));
     const totals = { events: this.#events, rewardSum: this.#rewardSum };
     return {
       ...totals,
       results,
-      ...this.#rank(findings.slice(0, logged)),
+      ...this.#rank(appraisals.slice(0, logged)),
       notes: this.#notes(results),
       fields: this.#model.fields(),
     };
@@ -135,7 +135,7 @@ export class Evaluation {
     return this.#seen[0] < this.#seen[1] ? this.#seen : [min, max];
   }
 
-  #rank(results: readonly Finding[]): Pick<EvaluationReport, "best" | "verdict"> {
+  #rank(results: readonly Appraisal[]): Pick<EvaluationReport, "best" | "verdict"> {
     const ranked = results.map((_, i) => i).filter((i) => results[i].supported);
     const left = results.filter(({ supported }) => !supported).map(({ policy }) => policy);
     const refusal = left.length > 0 ? `The log cannot support ranking ${left.join(", ")}.` : "";
@@ -145,11 +145,11 @@ export class Evaluation {
       .filter((i) => i !== top && !(Number(this.#differences.between(top, i, results).interval?.[0]) > 0))
       .map((i) => results[i].policy);
     const { policy } = results[top];
-    const finding =
+    const verdict =
       rivals.length === 0
         ? `${policy} would have earned the most${left.length > 0 ? " of those that can be ranked" : ""}.`
         : `No clear winner: the log cannot tell ${policy} from ${rivals.join(", ")}.`;
-    return { best: rivals.length === 0 ? policy : null, verdict: `${finding} ${refusal}`.trim() };
+    return { best: rivals.length === 0 ? policy : null, verdict: `${verdict} ${refusal}`.trim() };
   }
 
   #notes(results: readonly PolicyResult[]): string[] {

@@ -5,6 +5,7 @@ import { openLogFile } from "./log-file.ts";
 import type { LogTableOptions } from "./log-table.ts";
 import { Spellings } from "./spellings.ts";
 import { Table } from "./table.ts";
+import type { Column } from "./table-layout.ts";
 import { readOpening, type TextFile } from "./text-file.ts";
 
 export interface HistoryOptions extends LogTableOptions {
@@ -22,7 +23,7 @@ const REWARDS = ["reward", "rewards", "clicks"];
 
 /** An arm may have several rows, such as one a day, which add up. */
 async function readTotals(table: Table, { arm, reward, decisions, exactIds }: HistoryOptions): Promise<ArmTotal[]> {
-  const column = (named: string | undefined, usual: string[], flag: string): ReturnType<Table["column"]> =>
+  const column = (named: string | undefined, usual: string[], flag: string): Column =>
     (named ? undefined : table.find(...usual)) ?? table.column(named ?? usual[0], `name it with ${flag} COLUMN`);
   const ids = new Spellings(column(arm, ["arm", "id"], "--arm"), exactIds);
   const [shown, earned] = [column(decisions, DECISIONS, "--decisions"), column(reward, REWARDS, "--reward")];

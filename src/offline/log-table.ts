@@ -4,7 +4,9 @@ import { LIMITS } from "../core/limits.ts";
 import { CSV_COLUMNS } from "./csv-export.ts";
 import { eventSchema, LEAST_PROBABILITY, type LoggedEvent } from "./event.ts";
 import { Spellings } from "./spellings.ts";
-import { type Column, type Row, Table, type TableOptions } from "./table.ts";
+import { Table, type TableOptions } from "./table.ts";
+import type { Column } from "./table-layout.ts";
+import type { Row } from "./table-row.ts";
 import type { TextFile } from "./text-file.ts";
 import { parseTime } from "./time.ts";
 

@@ -1,6 +1,7 @@
 import { quote } from "../core/input.ts";
 import { LIMITS } from "../core/limits.ts";
-import type { Column, Row } from "./table.ts";
+import type { Column } from "./table-layout.ts";
+import type { Row } from "./table-row.ts";
 
 /**
  * Reads arm ids from a column. "Red" beside "red" is most often one arm typed twice, but ids are case-sensitive

@@ -4,8 +4,6 @@ import { type Column, findLayout, foldName, type Layout } from "./table-layout.t
 import { Row } from "./table-row.ts";
 import { readOpening, readText, type TextFile } from "./text-file.ts";
 
-export type { Column, Row };
-
 export interface TableOptions {
   /** Names that the header may have. They help to tell it from a title; none has to be there. */
   readonly expect?: readonly string[];

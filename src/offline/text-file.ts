@@ -10,7 +10,7 @@ export interface TextFile {
 
 /** A file's text, a piece at a time. */
 export async function* readText(file: TextFile): AsyncGenerator<string> {
-  const decoder = new TextDecoder("utf-8", { fatal: true });
+  const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: false });
   try {
     for await (const bytes of file.stream()) yield decoder.decode(bytes, { stream: true });
     yield decoder.decode();

@@ -1,4 +1,5 @@
 import { html } from "hono/html";
+import { clamp } from "../core/maths.ts";
 import { highest } from "./statistics.ts";
 import { times } from "./world.ts";
 
@@ -38,7 +39,7 @@ export function lineChart({ title, xLabel, yLabel, x, series }: Chart): string {
   const yTicks = ticksTo(highest(series.flatMap(({ values }) => values)));
   const yMost = highest(yTicks);
   const across = (value: number): string => (left + (width * value) / xMost).toFixed(1);
-  const up = (value: number): string => (top + height * (1 - Math.min(1, Math.max(0, value / yMost)))).toFixed(1);
+  const up = (value: number): string => (top + height * (1 - clamp(value / yMost, 0, 1))).toFixed(1);
   const points = (values: readonly number[]): string[] => values.map((value, i) => `${across(x[i])},${up(value)}`);
   const bottom = top + height;
 

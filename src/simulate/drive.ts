@@ -1,13 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { clamp } from "../core/maths.ts";
 import type { PolicySettings } from "../core/policies/registry.ts";
 import type { Random } from "../core/random.ts";
+import { type Service, scenarioPath } from "../remote/service.ts";
 import { type Player, play, type Run, type Watchers } from "./play.ts";
 import type { World } from "./world.ts";
-
-/** Calls a running service, and throws unless it answers with success. */
-export interface Service {
-  json<Answer>(method: string, path: string, body?: unknown, options?: { asVisitor?: boolean }): Promise<Answer>;
-}
 
 export interface DriveOptions extends Watchers {
   readonly scenario: string;
@@ -38,13 +35,13 @@ const RUN_SECONDS = 60;
 
 /** The service learns some seconds after it decides, so a run has to last many times that to show it learning. */
 export function defaultRate(rounds: number): number {
-  return Math.max(10, Math.min(500, Math.round(rounds / RUN_SECONDS)));
+  return clamp(Math.round(rounds / RUN_SECONDS), 10, 500);
 }
 
 /** Creates a scenario, and plays a world's visitors against it in real time through the public routes. */
 export async function drive(service: Service, world: World, luck: Random, options: DriveOptions): Promise<Drive> {
   const { scenario, policy, rate, onChoice, onBatch } = options;
-  const path = `/v1/scenarios/${encodeURIComponent(scenario)}`;
+  const path = scenarioPath(scenario);
   const reward = { min: 0, max: 1, ...world.reward, windowSeconds: WINDOW_SECONDS };
   let sent = 0;
   const player: Player = {

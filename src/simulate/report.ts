@@ -1,12 +1,12 @@
 import { html, raw } from "hono/html";
-import { formatNumber } from "../offline/format.ts";
+import { formatNumber, formatPercent, plural } from "../offline/format.ts";
 import { lineChart } from "./chart.ts";
 import type { Comparison, Standing } from "./compare.ts";
 
 export function describePace({ runs, rounds, batch, delay = 0 }: Comparison): string {
   const late = delay > 0 ? `, learned ${formatNumber(delay)} decisions late` : "";
   const pace = batch === undefined ? "on a running service" : `in batches of ${formatNumber(batch)}${late}`;
-  return `${runs} ${runs === 1 ? "run" : "runs"} of ${formatNumber(rounds)} decisions, ${pace}.`;
+  return `${plural(runs, "run")} of ${formatNumber(rounds)} decisions, ${pace}.`;
 }
 
 export function describeBounds({ uniform, best }: Comparison): string {
@@ -20,7 +20,7 @@ export function describeBounds({ uniform, best }: Comparison): string {
 export function formatLift(reward: number, uniform: number, least: number): string {
   const sign = reward < uniform ? "" : "+";
   if (least < 0 || uniform <= 0) return `${sign}${formatNumber(reward - uniform)}`;
-  return `${sign}${(100 * (reward / uniform - 1)).toFixed(1)}%`;
+  return sign + formatPercent(reward / uniform - 1);
 }
 
 function verdict({ behind }: Standing, place: number): string {

@@ -1,5 +1,7 @@
+import { sum } from "../core/maths.ts";
+
 export function average(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
+  return sum(values) / values.length;
 }
 
 export function highest(values: readonly number[]): number {
@@ -27,7 +29,7 @@ export function summarise(values: readonly number[]): Summary {
   const mean = average(values);
   const freedom = values.length - 1;
   if (freedom < 1) return { mean, deviation: null, interval: null };
-  const deviation = Math.sqrt(values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / freedom);
+  const deviation = Math.sqrt(sum(values.map((value) => (value - mean) ** 2)) / freedom);
   const margin = (studentT(freedom) * deviation) / Math.sqrt(values.length);
   return { mean, deviation, interval: [mean - margin, mean + margin] };
 }

@@ -14,7 +14,7 @@ export function AlertsPage(): View {
       note="Every scenario with traffic checks itself each five minutes, whether or not anyone is looking."
     >
       <Card title="Recent alerts">
-        <Await loaded={useData<{ alerts: Alert[] }>("/alerts", 30)}>
+        <Await loaded={useData<{ alerts: Alert[] }>("/v1/alerts", 30)}>
           {({ alerts }) =>
             alerts.length > 0 ? (
               <AlertTable alerts={alerts.toSorted(firingFirst).slice(0, MOST_SHOWN)} />

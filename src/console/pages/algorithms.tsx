@@ -72,10 +72,10 @@ function meanWeight(uses: readonly Use[]): number {
 }
 
 export function AlgorithmsPage(): View {
-  const policies = useData<{ policies: PolicyDescription[] }>("/policies", 0).data?.policies ?? [];
+  const policies = useData<{ policies: PolicyDescription[] }>("/v1/policies", 0).data?.policies ?? [];
   return (
     <Page title="Algorithms" note="How each algorithm is doing across all scenarios.">
-      <Await loaded={useData<{ scenarios: Listed<Algorithms>[] }>("/algorithms", 30)}>
+      <Await loaded={useData<{ scenarios: Listed<Algorithms>[] }>("/v1/algorithms", 30)}>
         {({ scenarios }) => {
           const all = usesOf(scenarios);
           const groups = policies.map((policy) => ({

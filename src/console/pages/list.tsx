@@ -72,7 +72,7 @@ function Welcome(): View {
 }
 
 export function ScenarioList(): View {
-  const loaded = useData<{ scenarios: Listed<Glance>[] }>("/scenarios", 10);
+  const loaded = useData<{ scenarios: Listed<Glance>[] }>("/v1/scenarios", 10);
   const [search, setSearch] = useState("");
   const matches = ({ name }: { name: string }): boolean => name.toLowerCase().includes(search.trim().toLowerCase());
   return (

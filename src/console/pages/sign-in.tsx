@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
-import { call, Refusal } from "../api.ts";
+import { isRefusal } from "../../remote/service.ts";
+import { call } from "../api.ts";
 import { Form } from "../parts/form.tsx";
 import { Text } from "../parts/inputs.tsx";
 import type { View } from "../parts/layout.tsx";
@@ -19,8 +20,8 @@ export function SignIn({ onDone }: { onDone(): void }): View {
     const wrong = new Error("that is not the admin key");
     const bare = key.trim().replace(/^ADMIN_KEY=/, "");
     if (/[^ -~]/.test(bare)) throw wrong;
-    await call("POST", "/session", undefined, bare).catch((error) => {
-      throw error instanceof Refusal && error.status === 401 ? wrong : error;
+    await call("POST", "/v1/session", undefined, bare).catch((error) => {
+      throw isRefusal(error, 401) ? wrong : error;
     });
     onDone();
   };

@@ -1,7 +1,8 @@
 import { useState } from "preact/hooks";
 import type { Template } from "../../registry/starter-templates.ts";
+import { plural } from "../../offline/format.ts";
 import { change } from "../api.ts";
-import { plural, span } from "../format.ts";
+import { span } from "../format.ts";
 import { useData } from "../hooks.ts";
 import { Confirm, Dialog } from "../parts/dialog.tsx";
 import { Form } from "../parts/form.tsx";
@@ -17,7 +18,7 @@ export function TemplateDialog({ template, onClose }: { template: Unsaved; onClo
   const [scenario, setScenario] = useState(pretty(template.scenario));
   const save = async (): Promise<void> => {
     const id = template.id ?? `t${Date.now().toString(36)}`;
-    await change("PUT", `/templates/${id}`, { title, description, scenario: typedJson(scenario, "The scenario") });
+    await change("PUT", `/v1/templates/${id}`, { title, description, scenario: typedJson(scenario, "The scenario") });
     onClose();
   };
   return (
@@ -60,7 +61,7 @@ export function TemplateCards({ onEdit }: { onEdit?(template: Template): void })
             <Confirm
               label="Delete"
               question={`Delete ${title}?`}
-              onConfirm={() => change("DELETE", `/templates/${id}`)}
+              onConfirm={() => change("DELETE", `/v1/templates/${id}`)}
             >
               Scenarios that were made from it stay as they are.
             </Confirm>
@@ -70,7 +71,7 @@ export function TemplateCards({ onEdit }: { onEdit?(template: Template): void })
     );
   };
   return (
-    <Await loaded={useData<{ templates: Template[] }>("/templates", 0)}>
+    <Await loaded={useData<{ templates: Template[] }>("/v1/templates", 0)}>
       {({ templates }) =>
         templates.length > 0 ? <div class="cards">{templates.map(card)}</div> : <Empty>There are no templates.</Empty>
       }

@@ -1,8 +1,9 @@
 import { useState } from "preact/hooks";
 import { MONITOR_TITLES, type MonitorName } from "../../monitor/alert.ts";
 import type { WebhookListing } from "../../monitor/webhook.ts";
+import { plural } from "../../offline/format.ts";
 import { change } from "../api.ts";
-import { ago, plural, sentence } from "../format.ts";
+import { ago, sentence } from "../format.ts";
 import { useAction, useData } from "../hooks.ts";
 import { Code } from "../parts/code.tsx";
 import { Confirm, Dialog } from "../parts/dialog.tsx";
@@ -20,7 +21,7 @@ function NewWebhook({ onClose }: { onClose(): void }): View {
   const add = async (): Promise<void> => {
     const names = typedList(scenarios);
     const body = { url, mute, scenarios: names.length > 0 ? names : undefined };
-    setSecret((await change<{ secret: string }>("POST", "/webhooks", body)).secret);
+    setSecret((await change<{ secret: string }>("POST", "/v1/webhooks", body)).secret);
   };
   return (
     <Dialog title={secret ? "Webhook added" : "Add a webhook"} onClose={onClose}>
@@ -81,10 +82,10 @@ export function Webhooks(): View {
       "None yet"
     ),
     <div key="actions" class="row actions">
-      <button type="button" aria-busy={busy} onClick={() => run(() => change("POST", `/webhooks/${id}/test`))}>
+      <button type="button" aria-busy={busy} onClick={() => run(() => change("POST", `/v1/webhooks/${id}/test`))}>
         Send a test
       </button>
-      <Confirm label="Delete" question="Delete this webhook?" onConfirm={() => change("DELETE", `/webhooks/${id}`)}>
+      <Confirm label="Delete" question="Delete this webhook?" onConfirm={() => change("DELETE", `/v1/webhooks/${id}`)}>
         Alerts will no longer go to {host}.
       </Confirm>
     </div>,
@@ -100,7 +101,7 @@ export function Webhooks(): View {
       }
     >
       <Problem error={error} />
-      <Await loaded={useData<{ webhooks: WebhookListing[] }>("/webhooks", 30)}>
+      <Await loaded={useData<{ webhooks: WebhookListing[] }>("/v1/webhooks", 30)}>
         {({ webhooks }) =>
           webhooks.length === 0 ? (
             <Empty>Alerts show only here until you add a webhook.</Empty>

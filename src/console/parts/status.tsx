@@ -1,7 +1,8 @@
 import type { Lift } from "../../core/lift.ts";
 import type { Glance } from "../../insight/overview.ts";
 import { type Alert, MONITOR_TITLES } from "../../monitor/alert.ts";
-import { ago, liftRange, moment, plural, signedPercent, span } from "../format.ts";
+import { plural } from "../../offline/format.ts";
+import { ago, liftRange, moment, signedPercent, span } from "../format.ts";
 import { Table } from "./figures.tsx";
 import { Badge, type View } from "./layout.tsx";
 

@@ -1,7 +1,8 @@
 import { useState } from "preact/hooks";
 import type { Arm } from "../../core/arm.ts";
 import type { ArmPage } from "../../insight/arms.ts";
-import { call, change, scenarioPath } from "../api.ts";
+import { scenarioPath } from "../../remote/service.ts";
+import { call, change } from "../api.ts";
 import { Code } from "../parts/code.tsx";
 import { Confirm, Dialog } from "../parts/dialog.tsx";
 import { Form } from "../parts/form.tsx";

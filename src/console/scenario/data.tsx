@@ -1,7 +1,9 @@
 import { useState } from "preact/hooks";
 import type { Overview } from "../../insight/overview.ts";
-import { change, scenarioPath } from "../api.ts";
-import { plural } from "../format.ts";
+import { plural } from "../../offline/format.ts";
+import { query, scenarioPath } from "../../remote/service.ts";
+import { eraseVisitor } from "../../remote/tasks.ts";
+import { changing, service } from "../api.ts";
 import { Form } from "../parts/form.tsx";
 import { Select, Text } from "../parts/inputs.tsx";
 import { Card, type View } from "../parts/layout.tsx";
@@ -19,11 +21,7 @@ function Export({ name }: { name: string }): View {
     time.setDate(time.getDate() + daysLater);
     return time.toISOString();
   };
-  const query = new URLSearchParams({
-    format,
-    ...(first && { from: midnight(first, 0) }),
-    ...(last && { to: midnight(last, 1) }),
-  });
+  const range = { format, from: first && midnight(first, 0), to: last && midnight(last, 1) };
   return (
     <Card
       title="Export the log"
@@ -35,7 +33,7 @@ function Export({ name }: { name: string }): View {
         <Text label="Last day" type="date" min={first} max="9999-12-31" value={last} onChange={setLast} />
       </div>
       <div>
-        <a class="button primary" download href={`/v1${scenarioPath(name, "/log")}?${query}`}>
+        <a class="button primary" download href={scenarioPath(name, `/log${query(range)}`)}>
           Download
         </a>
       </div>
@@ -45,18 +43,8 @@ function Export({ name }: { name: string }): View {
 
 function Erase({ name }: { name: string }): View {
   const [userId, setUserId] = useState("");
-  const erase = async (): Promise<string> => {
-    let [total, after] = [0, undefined as string | undefined];
-    do {
-      const { erased, next } = await change<{ erased: number; next?: string }>(
-        "POST",
-        scenarioPath(name, "/log/erase"),
-        { userId, after },
-      );
-      [total, after] = [total + erased, next];
-    } while (after !== undefined);
-    return `Erased ${plural(total, "decision")}.`;
-  };
+  const erase = async (): Promise<string> =>
+    `Erased ${plural(await changing(eraseVisitor(service, name, userId)), "record")}.`;
   return (
     <Card title="Erase a visitor" note="Removes one visitor's rows from the log for good. Totals stay.">
       <Form submit="Erase" danger onSubmit={erase}>

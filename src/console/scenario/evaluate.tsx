@@ -1,8 +1,10 @@
 import { useState } from "preact/hooks";
 import type { Overview } from "../../insight/overview.ts";
 import type { EvaluationReport } from "../../offline/evaluation.ts";
-import { call, scenarioPath } from "../api.ts";
-import { count, plural, rateFormat, sentence } from "../format.ts";
+import { plural } from "../../offline/format.ts";
+import { scenarioPath } from "../../remote/service.ts";
+import { call } from "../api.ts";
+import { count, rateFormat, sentence } from "../format.ts";
 import { Estimate, Table } from "../parts/figures.tsx";
 import { Form } from "../parts/form.tsx";
 import { Lines } from "../parts/inputs.tsx";

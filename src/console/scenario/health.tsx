@@ -1,8 +1,11 @@
 import { LIMITS } from "../../core/limits.ts";
 import { sum } from "../../core/maths.ts";
 import type { Overview } from "../../insight/overview.ts";
-import { change, scenarioPath } from "../api.ts";
-import { ago, bytes, count, number, percent, plural } from "../format.ts";
+import { plural } from "../../offline/format.ts";
+import { scenarioPath } from "../../remote/service.ts";
+import { drainDeadLetters } from "../../remote/tasks.ts";
+import { change, service } from "../api.ts";
+import { ago, bytes, count, number, percent } from "../format.ts";
 import { useData } from "../hooks.ts";
 import { Confirm } from "../parts/dialog.tsx";
 import { Figure, Table } from "../parts/figures.tsx";
@@ -61,17 +64,13 @@ function Counts<Kind extends string>({
 }
 
 function DeadLetters({ name, letters }: { name: string; letters: number }): View {
-  const drain = async (method: string, path: string): Promise<string> => {
-    let answer: { remaining: number; next?: string | null } | undefined;
-    do {
-      const query = new URLSearchParams({ scenario: name, ...(answer?.next && { after: answer.next }) });
-      answer = await change(method, `${path}?${query}`);
-    } while (answer?.next);
+  const drain = async (how: "replay" | "delete"): Promise<string> => {
+    const { remaining } = await drainDeadLetters(service, how, name);
     await change("POST", scenarioPath(name, "/check"));
-    return `${plural(answer?.remaining ?? 0, "message")} still could not be delivered.`;
+    return `${plural(remaining, "message")} still could not be delivered.`;
   };
   const discard = (
-    <Confirm label="Discard" question="Discard these messages?" onConfirm={() => drain("DELETE", "/dead-letters")}>
+    <Confirm label="Discard" question="Discard these messages?" onConfirm={() => drain("delete")}>
       The decisions and rewards in them will never be counted.
     </Confirm>
   );
@@ -80,14 +79,14 @@ function DeadLetters({ name, letters }: { name: string; letters: number }): View
       title="Dead letters"
       note={`The queue gave up on ${plural(letters, "message")}. Replaying is safe: nothing is counted twice.`}
     >
-      <Form submit="Replay" buttons={discard} onSubmit={() => drain("POST", "/dead-letters/replay")} />
+      <Form submit="Replay" buttons={discard} onSubmit={() => drain("replay")} />
     </Card>
   );
 }
 
 export function Health({ scenario }: { scenario: Overview }): View {
   const { name, pipeline, rewards, decisions, learned, lastReward, alerts, pastAlerts } = scenario;
-  const letters = useData<{ count: number }>(`/dead-letters?scenario=${name}`, 15).data?.count;
+  const letters = useData<{ count: number }>(`/v1/dead-letters?scenario=${name}`, 15).data?.count;
   return (
     <>
       <dl class="card figures">

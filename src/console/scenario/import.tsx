@@ -1,10 +1,12 @@
 import { useState } from "preact/hooks";
-import { call, news } from "../api.ts";
-import { count, plural } from "../format.ts";
+import { plural } from "../../offline/format.ts";
+import { changing, service } from "../api.ts";
+import { count } from "../format.ts";
 import { Meter } from "../parts/figures.tsx";
 import { Form } from "../parts/form.tsx";
 import { Check, Select, Text, Upload } from "../parts/inputs.tsx";
 import { Card, type View } from "../parts/layout.tsx";
+import { picked } from "../picked-file.ts";
 
 const DECIMALS = { "": "As the file shows", point: "Point, as in 0.5", comma: "Comma, as in 0,5" };
 const COLUMNS = {
@@ -36,21 +38,18 @@ export function Import({ name }: { name: string }): View {
 
   const send = async (): Promise<string> => {
     if (!file) throw new Error("Choose a file first");
-    const { importFile } = await import("../files.ts");
-    const service = {
-      json: <Answer,>(method: string, path: string, body?: unknown) =>
-        call<Answer>(method, path.replace("/v1", ""), body),
-    };
+    const { importFile } = await import("../../remote/import-file.ts");
     try {
-      const { kind, imported, repeated, skipped } = await importFile(service, name, file, {
-        ...columns,
-        probability: Number(columns.probability?.replace(",", ".")) || columns.probability,
-        decimal: decimal || undefined,
-        skipUnknown,
-        exactIds,
-        onProgress: (done, total) => setProgress(total ? [done, total] : undefined),
-      });
-      news.dispatchEvent(new Event("changed"));
+      const { kind, imported, repeated, skipped } = await changing(
+        importFile(service, name, picked(file), {
+          ...columns,
+          probability: Number(columns.probability?.replace(",", ".")) || columns.probability,
+          decimal: decimal || undefined,
+          skipUnknown,
+          exactIds,
+          onProgress: (done, total) => setProgress(total ? [done, total] : undefined),
+        }),
+      );
       const asides = [
         repeated > 0 && `${count(repeated)} had been imported before.`,
         skipped > 0 && `${count(skipped)} were skipped.`,

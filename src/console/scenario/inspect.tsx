@@ -1,7 +1,8 @@
 import { useState } from "preact/hooks";
 import type { Explanation } from "../../insight/explain.ts";
 import type { Overview } from "../../insight/overview.ts";
-import { call, scenarioPath } from "../api.ts";
+import { scenarioPath } from "../../remote/service.ts";
+import { call } from "../api.ts";
 import { chance, rateFormat } from "../format.ts";
 import { Meter, Table } from "../parts/figures.tsx";
 import { Form } from "../parts/form.tsx";

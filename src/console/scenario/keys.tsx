@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
-import { change, scenarioPath } from "../api.ts";
+import { scenarioPath } from "../../remote/service.ts";
+import { change } from "../api.ts";
 import { moment } from "../format.ts";
 import { useAction, useData } from "../hooks.ts";
 import { Code } from "../parts/code.tsx";

@@ -1,7 +1,9 @@
 import { useState } from "preact/hooks";
 import type { Finding } from "../../log/lookup.ts";
-import { call, scenarioPath } from "../api.ts";
-import { chance, moment, number, plural } from "../format.ts";
+import { plural } from "../../offline/format.ts";
+import { scenarioPath, segment } from "../../remote/service.ts";
+import { call } from "../api.ts";
+import { chance, moment, number } from "../format.ts";
 import { Code } from "../parts/code.tsx";
 import { Table } from "../parts/figures.tsx";
 import { Form } from "../parts/form.tsx";
@@ -16,7 +18,7 @@ export function LookUp({ name }: { name: string }): View {
   const [found, setFound] = useState<Finding>();
   const find = async (): Promise<void> => {
     setFound(undefined);
-    setFound(await call("GET", scenarioPath(name, `/decisions/${encodeURIComponent(id.trim())}`)));
+    setFound(await call("GET", scenarioPath(name, `/decisions/${segment(id.trim())}`)));
   };
   const rows = found?.choices?.map(({ arm, probability, why, status, reward, eligible }, place) => ({
     key: String(place),

@@ -1,7 +1,8 @@
 import type { Overview } from "../../insight/overview.ts";
 import { MONITOR_TITLES } from "../../monitor/alert.ts";
-import { scenarioPath } from "../api.ts";
-import { ago, plural, wholePercent } from "../format.ts";
+import { plural } from "../../offline/format.ts";
+import { scenarioPath } from "../../remote/service.ts";
+import { ago, wholePercent } from "../format.ts";
 import { useData } from "../hooks.ts";
 import { Await, Notice, Page, type View } from "../parts/layout.tsx";
 import { HealthBadge } from "../parts/status.tsx";

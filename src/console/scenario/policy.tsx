@@ -1,7 +1,8 @@
 import type { AutoReport, MachineReport } from "../../core/auto/report.ts";
 import { sum } from "../../core/maths.ts";
 import type { Overview } from "../../insight/overview.ts";
-import { count, plural, wholePercent } from "../format.ts";
+import { plural } from "../../offline/format.ts";
+import { count, wholePercent } from "../format.ts";
 import { Chart } from "../parts/chart.tsx";
 import { Figure, Meter } from "../parts/figures.tsx";
 import { Badge, Card, Empty, type View } from "../parts/layout.tsx";

@@ -1,6 +1,6 @@
 import type { SegmentRow } from "../../insight/arms.ts";
 import type { Overview } from "../../insight/overview.ts";
-import { scenarioPath } from "../api.ts";
+import { scenarioPath } from "../../remote/service.ts";
 import { chance, count, rateFormat } from "../format.ts";
 import { useData } from "../hooks.ts";
 import { Meter, Table } from "../parts/figures.tsx";

@@ -1,7 +1,8 @@
 import { useState } from "preact/hooks";
 import { isObject } from "../../core/json.ts";
 import type { Overview } from "../../insight/overview.ts";
-import { change, scenarioPath } from "../api.ts";
+import { scenarioPath } from "../../remote/service.ts";
+import { change } from "../api.ts";
 import { Form } from "../parts/form.tsx";
 import { Amount, Check, Lines, Text } from "../parts/inputs.tsx";
 import { Card, type View } from "../parts/layout.tsx";

@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { sum } from "../../core/maths.ts";
 import type { Overview } from "../../insight/overview.ts";
 import type { Range, Series } from "../../insight/series.ts";
-import { scenarioPath } from "../api.ts";
+import { scenarioPath } from "../../remote/service.ts";
 import { rateFormat, wholePercent } from "../format.ts";
 import { useData } from "../hooks.ts";
 import { Chart, type Line } from "../parts/chart.tsx";

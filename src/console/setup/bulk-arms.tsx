@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import type { Arm } from "../../core/arm.ts";
-import { count, plural } from "../format.ts";
+import { plural } from "../../offline/format.ts";
+import { count } from "../format.ts";
 import { useAction } from "../hooks.ts";
 import { Dialog } from "../parts/dialog.tsx";
 import { Form } from "../parts/form.tsx";
@@ -41,7 +42,7 @@ export function BulkArms({
   const reading = useAction();
   const read = async (source: File | string): Promise<void> => {
     setArms(undefined);
-    const found = await (await import("../files.ts")).armsFrom(source);
+    const found = await (await import("./read-arms.ts")).armsFrom(source);
     if (found.length === 0) throw new Error("Paste some arms, or choose a file");
     setArms(found);
   };

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import type { Overview } from "../../insight/overview.ts";
-import { ago, plural } from "../format.ts";
+import { plural } from "../../offline/format.ts";
+import { ago } from "../format.ts";
 import { Code } from "../parts/code.tsx";
 import { Switcher } from "../parts/inputs.tsx";
 import { Card, type View } from "../parts/layout.tsx";

@@ -14,8 +14,9 @@ const EDGE_LABELS = { device: "Device", country: "Country", hour: "Local hour", 
 export function PolicyInput({ draft, onChange }: { draft: PolicyDraft; onChange(draft: PolicyDraft): void }): View {
   const { policy, holdout, edgeContext } = draft;
   const others =
-    useData<{ policies: PolicyDescription[] }>("/policies", 0).data?.policies.filter(({ name }) => name !== "auto") ??
-    [];
+    useData<{ policies: PolicyDescription[] }>("/v1/policies", 0).data?.policies.filter(
+      ({ name }) => name !== "auto",
+    ) ?? [];
   const chosen = others.find(({ name }) => name === policy.name);
   const setPolicy = (next: PolicySettings): void => onChange({ ...draft, policy: next });
 

@@ -4,7 +4,9 @@ import { LIMITS } from "../../core/limits.ts";
 import type { ScenarioInput } from "../../core/settings.ts";
 import type { Overview } from "../../insight/overview.ts";
 import type { Template } from "../../registry/starter-templates.ts";
-import { call, change, Refusal, scenarioPath } from "../api.ts";
+import { scenarioPath } from "../../remote/service.ts";
+import { scenarioExists } from "../../remote/tasks.ts";
+import { change, service } from "../api.ts";
 import { useData } from "../hooks.ts";
 import { Form } from "../parts/form.tsx";
 import { Select, Text } from "../parts/inputs.tsx";
@@ -21,13 +23,8 @@ const BLANK: ScenarioInput = { arms: [{ id: "" }, { id: "" }] };
 
 /** Creating is a PUT, which would replace a scenario of the same name. */
 async function checkIsFree(name: string): Promise<void> {
-  try {
-    await call("GET", scenarioPath(name, "/keys"));
-  } catch (error) {
-    if (error instanceof Refusal && error.status === 404) return;
-    throw error;
-  }
-  throw new Error(`A scenario named ${name} exists already; choose another name`);
+  if (await scenarioExists(service, name))
+    throw new Error(`A scenario named ${name} exists already; choose another name`);
 }
 
 function checkArms(arms: readonly Arm[]): void {
@@ -158,7 +155,7 @@ function Steps({ templates, template, name, setName }: StepsProps): View {
 export function Setup({ template }: { template?: string }): View {
   const [name, setName] = useState("");
   return (
-    <Await loaded={useData<{ templates: Template[] }>("/templates", 0)}>
+    <Await loaded={useData<{ templates: Template[] }>("/v1/templates", 0)}>
       {({ templates }) => (
         <Steps
           key={template}

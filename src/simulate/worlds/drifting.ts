@@ -1,3 +1,4 @@
+import { clamp } from "../../core/maths.ts";
 import { numberedArms, shifted, times, type WorldMaker } from "../world.ts";
 
 interface Spread {
@@ -99,7 +100,7 @@ export function autoregressive(settings: {
   rounds: number;
 }): WorldMaker {
   const { alphas, sigmas, rounds } = settings;
-  const within = (limit: number, value: number): number => Math.max(-limit, Math.min(limit, value));
+  const within = (limit: number, value: number): number => clamp(value, -limit, limit);
   return (random) => {
     let latest = alphas.map(() => 2 * random.uniform() - 1);
     const paid: number[][] = [];

@@ -1,16 +1,16 @@
-/** The command's own file readers. This file is loaded only when someone uploads or pastes. */
-import type { Arm } from "../core/arm.ts";
-import { readArms } from "../offline/arms-file.ts";
+/** It uses the command's own reader, and is loaded only when someone uploads or pastes. */
 
-export { importFile } from "../offline/import-file.ts";
+import type { Arm } from "../../core/arm.ts";
+import { readArms } from "../../offline/arms-file.ts";
+import { picked } from "../picked-file.ts";
 
 /** Pasted text is read like a file, except that a plain list of ids or picture addresses needs no header. */
 export async function armsFrom(source: File | string): Promise<Arm[]> {
-  if (typeof source !== "string") return readArms(source);
+  if (typeof source !== "string") return readArms(picked(source));
   const lines = source.split(/[\r\n]+/).flatMap((line) => line.trim() || []);
   const isAddress = (line: string): boolean => /^(https?:\/)?\/\S+$/.test(line);
   if (/^(id|arm)$/i.test(lines[0]) || lines.some((line) => !isAddress(line) && /[,;\t|{[]/.test(line))) {
-    return readArms(new File([source], "The pasted text"));
+    return readArms(picked(new File([source], "The pasted text")));
   }
   return lines.map((line) =>
     isAddress(line)

@@ -6,12 +6,9 @@ import { LIMITS } from "../core/limits.ts";
 import { type RewardSettings, rewardRange } from "../core/reward.ts";
 import type { Imported, Imports } from "../history/import.ts";
 import { checkRow } from "../history/lessons.ts";
-import { type HistoryFile, type HistoryOptions, openHistory } from "./history-file.ts";
-import type { TextFile } from "./text-file.ts";
-
-interface Service {
-  json<Answer>(method: string, path: string, body?: unknown): Promise<Answer>;
-}
+import { type HistoryFile, type HistoryOptions, openHistory } from "../offline/history-file.ts";
+import type { TextFile } from "../offline/text-file.ts";
+import { type Service, scenarioPath } from "./service.ts";
 
 export interface ImportOptions extends HistoryOptions {
   readonly skipUnknown?: boolean;
@@ -22,10 +19,6 @@ export interface ImportOptions extends HistoryOptions {
 export interface ImportResult extends Imported {
   readonly kind: HistoryFile["kind"];
   readonly rows: number;
-}
-
-function pathOf(name: string): string {
-  return `/v1/scenarios/${encodeURIComponent(name)}`;
 }
 
 interface Survey {
@@ -45,8 +38,8 @@ async function survey(
   file: HistoryFile,
   { skipUnknown, onProgress }: ImportOptions,
 ): Promise<Survey> {
-  const { arms, reward } = await service.json<{ arms: Arm[]; reward: RewardSettings }>("GET", pathOf(name));
-  const { sources } = await service.json<Imports>("GET", `${pathOf(name)}/import`);
+  const { arms, reward } = await service.json<{ arms: Arm[]; reward: RewardSettings }>("GET", scenarioPath(name));
+  const { sources } = await service.json<Imports>("GET", scenarioPath(name, "/import"));
   const [ids, range, ends] = [
     new Set(arms.map(({ id }) => id)),
     rewardRange(reward),
@@ -99,7 +92,7 @@ export async function importFile(
   for await (const batch of batches(history, taken)) {
     options.onProgress?.(offset - taken, rows - taken);
     const body = { source, offset, [history.kind]: batch, skipUnknown: options.skipUnknown };
-    const answer = await service.json<Imported>("POST", `${pathOf(name)}/import`, body);
+    const answer = await service.json<Imported>("POST", scenarioPath(name, "/import"), body);
     for (const count of ["imported", "repeated", "skipped"] as const) result[count] += answer[count];
     offset += batch.length;
   }

@@ -25,24 +25,6 @@ export function remoteCommand(parent: Command, usage: string, description: strin
   return addServiceFlags(parent.command(usage).description(description)).option("--json", "print JSON");
 }
 
-/** A name as one part of a path. Dots alone would be read as a step up or down it. */
-export function segment(name: string): string {
-  if (/^\.{0,2}$/.test(name)) throw new InputError(`"${name}" cannot be a name or an id`);
-  return encodeURIComponent(name);
-}
-
-export function scenarioPath(name: string, rest = ""): string {
-  return `/v1/scenarios/${segment(name)}${rest}`;
-}
-
-/** A query string of the values that are set, with its question mark. */
-export function query(values: Record<string, string | boolean | undefined>): string {
-  const set = Object.entries(values).flatMap(([name, value]): [string, string][] =>
-    value ? [[name, String(value)]] : [],
-  );
-  return set.length > 0 ? `?${new URLSearchParams(set)}` : "";
-}
-
 export function ask<Answer>(flags: RemoteFlags, method: string, path: string, body?: unknown): Promise<Answer> {
   return new Connection(flags).json<Answer>(method, path, body);
 }
@@ -51,10 +33,6 @@ export function ask<Answer>(flags: RemoteFlags, method: string, path: string, bo
 export function show(flags: RemoteFlags, answer: unknown, text: string): void {
   if (flags.json) printJson(answer ?? {});
   else console.log(text);
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** Stops unless the user agrees to something that cannot be undone. */
