@@ -1,6 +1,7 @@
 // Bias and coverage of the offline estimates, on simulated logs. Usage: tsx bench/evaluate-coverage.ts [LOGS]
+
+import { formatPercent } from "../src/core/format.ts";
 import { evaluate } from "../src/offline/evaluate.ts";
-import { formatPercent } from "../src/offline/format.ts";
 import { average, summarise } from "../src/simulate/statistics.ts";
 import { TRIALS } from "../test/offline/logs.ts";
 

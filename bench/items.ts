@@ -3,9 +3,9 @@
  * Usage: npx tsx bench/items.ts DATA
  */
 
+import { formatNumber } from "../src/core/format.ts";
 import { Random } from "../src/core/random.ts";
 import { Bandit } from "../src/library/bandit.ts";
-import { formatNumber } from "../src/offline/format.ts";
 import { imageTests } from "./arena/data.ts";
 
 const ITEMS_PER_PAGE = 30;

@@ -14,10 +14,16 @@ export type { Parameter, Policy, ScenarioFacts } from "./core/policies/policy.ts
 export { listPolicies, type PolicySettings, registerPolicy } from "./core/policies/registry.ts";
 export type { DecideRequest } from "./core/request.ts";
 export type { ScenarioInput } from "./core/settings.ts";
+export { readDsjson, toDsjsonLine } from "./files/dsjson.ts";
+export { readJsonLines, toJsonLine } from "./files/json-lines.ts";
 export type { ArmTotal, History } from "./history/lessons.ts";
 export type { Stats } from "./ledger/stats.ts";
 export { Bandit, type BanditOptions } from "./library/bandit.ts";
 export type { Decision, Feedback } from "./library/feedback.ts";
 export { LiveBandit } from "./library/live-bandit.ts";
-export * from "./offline/index.ts";
+export type { Figure } from "./offline/candidate.ts";
+export { evaluate } from "./offline/evaluate.ts";
+export { type EvaluateOptions, Evaluation, type EvaluationReport, type PolicyResult } from "./offline/evaluation.ts";
+export type { FieldReport } from "./offline/field.ts";
+export type { Log, LoggedArm, LoggedEvent } from "./wire/event.ts";
 export type { ServedChoice, ServedDecision } from "./wire/served.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { onDisk } from "../../src/offline/disk.ts";
-import { Table } from "../../src/offline/table.ts";
+import { onDisk } from "../../src/files/disk.ts";
+import { Table } from "../../src/files/table.ts";
 import type { Visit } from "../../src/simulate/world.ts";
 
 function append<Value>(groups: Map<string, Value[]>, key: string, value: Value): void {

@@ -1,7 +1,9 @@
 import { writeFile } from "node:fs/promises";
 import { Random } from "../../src/core/random.ts";
-import { CSV_HEADER, toCsvLine } from "../../src/offline/files.ts";
-import { type LoggedEvent, toDsjsonLine, toJsonLine } from "../../src/offline/index.ts";
+import { toDsjsonLine } from "../../src/files/dsjson.ts";
+import { CSV_HEADER, toCsvLine } from "../../src/files/index.ts";
+import { toJsonLine } from "../../src/files/json-lines.ts";
+import type { LoggedEvent } from "../../src/wire/event.ts";
 import { clicks, covers, offers, visitor } from "../support/shop.ts";
 
 export const ARMS = offers(10);

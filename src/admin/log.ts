@@ -7,9 +7,9 @@ import { PRIVATE_HEADERS, type RouteContext, type Routes } from "../edge/http.ts
 import type { Isolate } from "../edge/isolate.ts";
 import { limitRate } from "../edge/rate.ts";
 import { callOf } from "../edge/routes.ts";
+import { parseTime } from "../files/time.ts";
 import { eraseFromArchive } from "../log/archive.ts";
 import { FORMATS, type Format, type LogPage, type LogQuery } from "../log/export.ts";
-import { parseTime } from "../offline/time.ts";
 import { scenarioObject } from "../scenario/api.ts";
 import { scenarioOfKey, toBytes } from "../wire/secrets.ts";
 import { type Admin, bodyOf, type NamedScenario } from "./admin.ts";

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import type { Arm } from "../core/arm.ts";
+import { plural } from "../core/format.ts";
 import { quote } from "../core/input.ts";
-import { readArms } from "../offline/arms-file.ts";
-import { onDisk } from "../offline/disk.ts";
-import { plural } from "../offline/format.ts";
+import { readArms } from "../files/arms-file.ts";
+import { onDisk } from "../files/disk.ts";
 import { scenarioPath } from "../remote/service.ts";
 import { EXIT, Failure } from "./exit.ts";
 import { decimalOption } from "./file-flags.ts";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { plural } from "../offline/format.ts";
+import { plural } from "../core/format.ts";
 import { query } from "../remote/service.ts";
 import { type Drained, drainDeadLetters } from "../remote/tasks.ts";
 import { Connection } from "./connection.ts";

@@ -1,7 +1,7 @@
 import { createWriteStream } from "node:fs";
 import { rename, rm } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
-import { plural } from "../offline/format.ts";
+import { plural } from "../core/format.ts";
 import { Progress } from "./progress.ts";
 import { type RemoteFlags, show } from "./remote-command.ts";
 

@@ -1,7 +1,7 @@
 import { type RewardRange, type RewardSettings, rewardRange } from "../core/reward.ts";
-import type { LoggedEvent } from "../offline/event.ts";
-import { readJsonLines } from "../offline/json-lines.ts";
+import { readJsonLines } from "../files/json-lines.ts";
 import { scenarioPath } from "../remote/service.ts";
+import type { LoggedEvent } from "../wire/event.ts";
 import { Connection } from "./connection.ts";
 import { type LogRange, logPages } from "./pages.ts";
 import { Progress } from "./progress.ts";

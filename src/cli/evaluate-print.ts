@@ -1,7 +1,7 @@
+import { formatNumber, formatPercent } from "../core/format.ts";
 import type { Figure } from "../offline/candidate.ts";
 import type { EvaluationReport } from "../offline/evaluation.ts";
 import type { FieldReport } from "../offline/field.ts";
-import { formatNumber, formatPercent } from "../offline/format.ts";
 import { formatTable, printable } from "./print.ts";
 
 const QUIET_FIELDS_NAMED = 12;

@@ -1,11 +1,11 @@
 import { type Command, Option } from "commander";
 import { InputError } from "../core/input.ts";
 import { parsePolicy } from "../core/policies/registry.ts";
-import { onDisk } from "../offline/disk.ts";
+import { onDisk } from "../files/disk.ts";
+import { openLogFile } from "../files/log-file.ts";
+import type { LogTableOptions } from "../files/log-table.ts";
 import { evaluate } from "../offline/evaluate.ts";
 import type { EvaluateOptions, EvaluationReport } from "../offline/evaluation.ts";
-import { openLogFile } from "../offline/log-file.ts";
-import type { LogTableOptions } from "../offline/log-table.ts";
 import { REPLAY_BATCH } from "../offline/replay.ts";
 import { openLiveLog } from "./evaluate-live.ts";
 import { formatEvaluation } from "./evaluate-print.ts";

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { isNumeral, readNumeral } from "../offline/numerals.ts";
+import { isNumeral, readNumeral } from "../files/numerals.ts";
 import { listFlag } from "./flags.ts";
 
 export function decimalOption(): Option {

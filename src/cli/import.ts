@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { onDisk } from "../offline/disk.ts";
-import { plural } from "../offline/format.ts";
+import { plural } from "../core/format.ts";
+import { onDisk } from "../files/disk.ts";
 import { type ImportOptions, importFile } from "../remote/import-file.ts";
 import { Connection } from "./connection.ts";
 import { addLogFlags } from "./file-flags.ts";

@@ -1,8 +1,8 @@
 import { extname } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { type Command, Option } from "commander";
+import { formatNumber, plural } from "../core/format.ts";
 import type { Finding } from "../log/lookup.ts";
-import { formatNumber, plural } from "../offline/format.ts";
 import { scenarioPath, segment } from "../remote/service.ts";
 import { eraseVisitor } from "../remote/tasks.ts";
 import { Connection } from "./connection.ts";

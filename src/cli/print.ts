@@ -1,4 +1,4 @@
-import { formatNumber } from "../offline/format.ts";
+import { formatNumber } from "../core/format.ts";
 
 /** Text from a file or a visitor must not reach the terminal as control codes. */
 export function printable(text: string): string {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Command, Option } from "commander";
+import { formatPercent, plural } from "../core/format.ts";
 import type { Retraining } from "../log/retrain.ts";
-import { formatPercent, plural } from "../offline/format.ts";
 import { policyLabel, policySettings } from "../offline/policy-name.ts";
 import { scenarioPath } from "../remote/service.ts";
 import { Failure } from "./exit.ts";

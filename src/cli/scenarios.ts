@@ -1,12 +1,12 @@
 import type { Command } from "commander";
+import { plural } from "../core/format.ts";
 import { InputError, quote } from "../core/input.ts";
 import type { PolicyDescription } from "../core/policies/registry.ts";
+import { onDisk } from "../files/disk.ts";
+import { jsonOrText } from "../files/lines.ts";
+import { readJson } from "../files/text-file.ts";
 import type { Summary } from "../ledger/stats.ts";
-import { onDisk } from "../offline/disk.ts";
-import { plural } from "../offline/format.ts";
-import { jsonOrText } from "../offline/lines.ts";
 import { policySettings } from "../offline/policy-name.ts";
-import { readJson } from "../offline/text-file.ts";
 import { scenarioPath } from "../remote/service.ts";
 import { formatTable, printJson } from "./print.ts";
 import { ask, confirm, type RemoteFlags, remoteCommand, show, YES_FLAG } from "./remote-command.ts";

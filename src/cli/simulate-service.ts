@@ -1,5 +1,5 @@
+import { formatNumber, formatPercent } from "../core/format.ts";
 import { InputError, quote } from "../core/input.ts";
-import { formatNumber, formatPercent } from "../offline/format.ts";
 import { policySettings } from "../offline/policy-name.ts";
 import { scenarioPath } from "../remote/service.ts";
 import { scenarioExists } from "../remote/tasks.ts";

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
+import { formatNumber, formatPercent, plural } from "../core/format.ts";
 import type { Lift } from "../core/lift.ts";
 import type { Stats } from "../ledger/stats.ts";
-import { formatNumber, formatPercent, plural } from "../offline/format.ts";
 import { query, scenarioPath } from "../remote/service.ts";
 import { formatTable, printable } from "./print.ts";
 import { ask, type RemoteFlags, remoteCommand, show } from "./remote-command.ts";

@@ -1,6 +1,6 @@
+import { plural } from "../core/format.ts";
 import type { Lift } from "../core/lift.ts";
 import type { RewardSettings } from "../core/reward.ts";
-import { plural } from "../offline/format.ts";
 
 const formatter = (options: Intl.NumberFormatOptions): ((value: number) => string) =>
   new Intl.NumberFormat("en", options).format;

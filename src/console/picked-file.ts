@@ -1,5 +1,5 @@
 import { InputError } from "../core/input.ts";
-import type { TextFile } from "../offline/text-file.ts";
+import type { TextFile } from "../files/text-file.ts";
 
 const PIECE_BYTES = 2 ** 18;
 

@@ -7,9 +7,8 @@ import { type ClaimRecord, eventKey } from "../ledger/claims.ts";
 import { reconfigure } from "../ledger/configure.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import type { Part } from "../ledger/teach.ts";
-// biome-ignore lint/plugin: the logged event is a shared format that belongs in wire/.
-import type { LoggedEvent } from "../offline/event.ts";
 import { parseAddress } from "../wire/address.ts";
+import type { LoggedEvent } from "../wire/event.ts";
 import { digestOf } from "../wire/secrets.ts";
 import { adoptingHistory, type History, historyFields, lessonsOf } from "./lessons.ts";
 import { Probation, type Ruling } from "./probation.ts";

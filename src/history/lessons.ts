@@ -5,8 +5,7 @@ import { between, fields, InputError, parse, quote, wholeBetween } from "../core
 import { LIMITS } from "../core/limits.ts";
 import type { Observation } from "../core/observation.ts";
 import { checkInRange, type RewardRange } from "../core/reward.ts";
-// biome-ignore lint/plugin: the logged event is a shared format that belongs in wire/.
-import { eventSchema, type LoggedEvent, positionOf } from "../offline/event.ts";
+import { eventSchema, type LoggedEvent, positionOf } from "../wire/event.ts";
 
 /** How often an arm was shown, and the sum of what it earned. */
 export interface ArmTotal {

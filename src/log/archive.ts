@@ -1,10 +1,10 @@
 import { isBeingReplaced } from "../backup/hold.ts";
 import { InputError } from "../core/input.ts";
 import { visitorOf } from "../core/sampler.ts";
+import { toJsonLine } from "../files/json-lines.ts";
 import type { Duty, Keeper } from "../ledger/keeper.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { dropBooks, expiredBooks, isFull, nextSweep } from "../ledger/retention.ts";
-import { toJsonLine } from "../offline/json-lines.ts";
 import type { Bucket } from "../platform.ts";
 import { linesFrom } from "./export.ts";
 import { type Cursor, isFinal } from "./rows.ts";

@@ -1,11 +1,11 @@
+import { CSV_HEADER, toCsvLine } from "../files/csv-export.ts";
+import { toDsjsonLine } from "../files/dsjson.ts";
+import { toJsonLine } from "../files/json-lines.ts";
 import type { Place } from "../ledger/book.ts";
 import { isExposed } from "../ledger/book.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { isClosed } from "../ledger/maturity.ts";
-import { CSV_HEADER, toCsvLine } from "../offline/csv-export.ts";
-import { toDsjsonLine } from "../offline/dsjson.ts";
-import type { LoggedEvent } from "../offline/event.ts";
-import { toJsonLine } from "../offline/json-lines.ts";
+import type { LoggedEvent } from "../wire/event.ts";
 import { booksIn, type Cursor, isFinal, placesFrom, RowReader } from "./rows.ts";
 
 export const FORMATS = {

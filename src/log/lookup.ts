@@ -1,3 +1,4 @@
+import { formatPercent } from "../core/format.ts";
 import type { Features } from "../core/json.ts";
 import {
   type Book,
@@ -14,9 +15,8 @@ import { type ClaimRecord, eventKey } from "../ledger/claims.ts";
 import { aggregateAt, patienceMs } from "../ledger/join.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { isClosed } from "../ledger/maturity.ts";
-import type { LoggedEvent } from "../offline/event.ts";
-import { formatPercent } from "../offline/format.ts";
 import { type Address, parseAddress, type Ticket } from "../wire/address.ts";
+import type { LoggedEvent } from "../wire/event.ts";
 import { HOLDOUT } from "../wire/pack.ts";
 import { idOf, isFinal, RowReader } from "./rows.ts";
 

@@ -8,8 +8,8 @@ import { isClosed } from "../ledger/maturity.ts";
 import { omitting } from "../ledger/omit.ts";
 import { LAST } from "../ledger/store.ts";
 import { pastDecision } from "../ledger/teach.ts";
-import type { LoggedArm, LoggedEvent } from "../offline/event.ts";
 import { formatAddress } from "../wire/address.ts";
+import type { LoggedArm, LoggedEvent } from "../wire/event.ts";
 import { type Detail, type Pack, readDetails } from "../wire/pack.ts";
 
 /** A place in the log: a book's second, a page of that book, and a choice of that page. */

@@ -1,10 +1,10 @@
 /** Monitors of traffic and rewards. Each compares with the same hours of earlier days, so that night is not an outage. */
 
+import { formatPercent } from "../core/format.ts";
 import { sum } from "../core/maths.ts";
 import { noiseOf } from "../ledger/counts/noise.ts";
 import { DECISIONS, REWARD, timelineOf, totalBetween } from "../ledger/counts/timeline.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../ledger/time.ts";
-import { formatPercent } from "../offline/format.ts";
 import { duration, type Finding, type MonitorName, UNSURE, WELL } from "./alert.ts";
 import type { Scene } from "./scene.ts";
 

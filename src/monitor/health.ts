@@ -1,5 +1,6 @@
 /** Monitors of results and of the pipeline. Each ends at a milder level than it starts at, so that none flaps. */
 
+import { formatPercent } from "../core/format.ts";
 import { quote } from "../core/input.ts";
 import type { Lift } from "../core/lift.ts";
 import { LIMITS } from "../core/limits.ts";
@@ -7,7 +8,6 @@ import { firstAppointment } from "../ledger/agenda.ts";
 import { liftOf } from "../ledger/counts/lift.ts";
 import { studyOf } from "../ledger/counts/study.ts";
 import { MINUTE_MS } from "../ledger/time.ts";
-import { formatPercent } from "../offline/format.ts";
 import { duration, type Finding, type MonitorName, UNSURE, WELL } from "./alert.ts";
 import type { Scene } from "./scene.ts";
 

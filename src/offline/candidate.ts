@@ -1,6 +1,6 @@
+import { formatNumber, formatPercent } from "../core/format.ts";
 import { quote } from "../core/input.ts";
-import type { LoggedArm, LoggedEvent } from "./event.ts";
-import { formatNumber, formatPercent } from "./format.ts";
+import type { LoggedArm, LoggedEvent } from "../wire/event.ts";
 import { type Interval, Moments, Ratio } from "./ratio.ts";
 import type { RewardModel } from "./reward-model.ts";
 import type { Target } from "./targets.ts";

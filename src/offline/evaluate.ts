@@ -1,7 +1,7 @@
 import { InputError } from "../core/input.ts";
 import { LIMITS } from "../core/limits.ts";
+import type { Log, LoggedArm } from "../wire/event.ts";
 import { type EvaluateOptions, Evaluation, type EvaluationReport } from "./evaluation.ts";
-import type { Log, LoggedArm } from "./event.ts";
 import { needsArms } from "./targets.ts";
 
 /** Every arm that the log shows, by id. Undefined if its events list their own eligible arms. */

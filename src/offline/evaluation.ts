@@ -1,10 +1,10 @@
+import { formatPercent } from "../core/format.ts";
 import { InputError, quote } from "../core/input.ts";
 import { LIMITS } from "../core/limits.ts";
+import { LEAST_PROBABILITY, type LoggedEvent, positionOf } from "../wire/event.ts";
 import { type Appraisal, Candidate, type Figure, withinRange } from "./candidate.ts";
 import { Differences } from "./differences.ts";
-import { LEAST_PROBABILITY, type LoggedEvent, positionOf } from "./event.ts";
 import type { FieldReport } from "./field.ts";
-import { formatPercent } from "./format.ts";
 import { type PolicyName, policyLabel } from "./policy-name.ts";
 import type { Interval } from "./ratio.ts";
 import type { ReplayOptions } from "./replay.ts";

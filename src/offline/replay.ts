@@ -6,7 +6,7 @@ import { LIMITS } from "../core/limits.ts";
 import type { Observation } from "../core/observation.ts";
 import type { PolicySettings } from "../core/policies/registry.ts";
 import type { RewardRange } from "../core/reward.ts";
-import { type LoggedArm, type LoggedEvent, positionOf } from "./event.ts";
+import { type LoggedArm, type LoggedEvent, positionOf } from "../wire/event.ts";
 
 export interface ReplayOptions {
   /** The arms that were eligible wherever an event does not list its own. */

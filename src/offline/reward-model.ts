@@ -1,5 +1,5 @@
 import type { Features, Json } from "../core/json.ts";
-import type { LoggedEvent } from "./event.ts";
+import type { LoggedEvent } from "../wire/event.ts";
 import { Field, type FieldReport, Level, SEATS } from "./field.ts";
 import { Moments } from "./ratio.ts";
 

@@ -1,6 +1,6 @@
 import { InputError } from "../core/input.ts";
 import { parsePolicy } from "../core/policies/registry.ts";
-import type { LoggedArm, LoggedEvent } from "./event.ts";
+import type { LoggedArm, LoggedEvent } from "../wire/event.ts";
 import { type PolicyName, policySettings } from "./policy-name.ts";
 import { Replay, type ReplayOptions } from "./replay.ts";
 

@@ -4,10 +4,10 @@ import type { Arm } from "../core/arm.ts";
 import { InputError, quote } from "../core/input.ts";
 import { LIMITS } from "../core/limits.ts";
 import { type RewardSettings, rewardRange } from "../core/reward.ts";
+import { type HistoryFile, type HistoryOptions, openHistory } from "../files/history-file.ts";
+import type { TextFile } from "../files/text-file.ts";
 import type { Imported, Imports } from "../history/import.ts";
 import { checkRow } from "../history/lessons.ts";
-import { type HistoryFile, type HistoryOptions, openHistory } from "../offline/history-file.ts";
-import type { TextFile } from "../offline/text-file.ts";
 import { type Service, scenarioPath } from "./service.ts";
 
 export interface ImportOptions extends HistoryOptions {

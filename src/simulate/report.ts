@@ -1,5 +1,5 @@
 import { html, raw } from "hono/html";
-import { formatNumber, formatPercent, plural } from "../offline/format.ts";
+import { formatNumber, formatPercent, plural } from "../core/format.ts";
 import { lineChart } from "./chart.ts";
 import type { Comparison, Standing } from "./compare.ts";
 

@@ -5,7 +5,7 @@ import { build } from "esbuild";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { visitorOf } from "../../src/core/sampler.ts";
 import { jsonLines, traffic } from "../log/rig.ts";
-import { scratchFiles } from "../offline/files.ts";
+import { scratchFiles } from "../support/files.ts";
 import { startWorkerd } from "../support/workerd.ts";
 
 const file = scratchFiles();

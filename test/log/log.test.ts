@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { visitorOf } from "../../src/core/sampler.ts";
-import { openLog } from "../../src/offline/files.ts";
-import { all, scratchFiles } from "../offline/files.ts";
+import { openLog } from "../../src/files/index.ts";
+import { all, scratchFiles } from "../support/files.ts";
 import { serviceWith } from "../support/service.ts";
 import { isStored, logOf, lookUp, raw, S, traffic } from "./rig.ts";
 

@@ -4,8 +4,8 @@ import { evaluate, type LoggedEvent, toJsonLine } from "../../src/index.ts";
 import { Moments } from "../../src/offline/ratio.ts";
 import { average, summarise } from "../../src/simulate/statistics.ts";
 import { times } from "../../src/simulate/world.ts";
+import { scratchFiles } from "../support/files.ts";
 import { edgebandit } from "./command.ts";
-import { scratchFiles } from "./files.ts";
 import { greedyLog, TRIALS } from "./logs.ts";
 
 const file = scratchFiles();

@@ -1,9 +1,9 @@
 import { Random } from "../../src/core/random.ts";
 import { Bandit } from "../../src/library/bandit.ts";
-import type { LoggedEvent } from "../../src/offline/event.ts";
 import { Replay } from "../../src/offline/replay.ts";
 import { average } from "../../src/simulate/statistics.ts";
 import { times } from "../../src/simulate/world.ts";
+import type { LoggedEvent } from "../../src/wire/event.ts";
 
 /** A simulated log, a policy to evaluate on it, and what that policy really earns. */
 export interface Trial {

@@ -29,7 +29,7 @@ test("a bundle of the library holds nothing of the service", async () => {
     "core",
     "history",
     "library",
-    "offline",
     "valibot",
+    "wire",
   ]);
 });

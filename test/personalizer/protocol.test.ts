@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { readDsjson } from "../../src/offline/dsjson.ts";
+import { readDsjson } from "../../src/files/dsjson.ts";
 import { featuresOf } from "../../src/wire/personalizer-features.ts";
 import { serviceWith } from "../support/service.ts";
 

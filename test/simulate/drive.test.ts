@@ -1,8 +1,8 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { scratchFiles } from "../offline/files.ts";
 import { ADMIN_KEY } from "../support/caller.ts";
+import { scratchFiles } from "../support/files.ts";
 import { startWorkerd } from "../support/workerd.ts";
 
 const covers = scratchFiles()("arm,impressions,clicks\ndull,1000,100\nbright,1000,600\n");

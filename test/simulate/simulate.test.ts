@@ -18,7 +18,7 @@ import {
 } from "../../src/simulate/index.ts";
 import { times } from "../../src/simulate/world.ts";
 import { edgebandit } from "../offline/command.ts";
-import { scratchFiles } from "../offline/files.ts";
+import { scratchFiles } from "../support/files.ts";
 
 const file = scratchFiles();
 

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
+import { plural } from "../../core/format.ts";
 import type { Template } from "../../registry/starter-templates.ts";
-import { plural } from "../../offline/format.ts";
 import { change } from "../api.ts";
 import { span } from "../format.ts";
 import { useData } from "../hooks.ts";

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
+import { plural } from "../../core/format.ts";
 import { MONITOR_TITLES, type MonitorName } from "../../monitor/alert.ts";
 import type { WebhookListing } from "../../monitor/webhook.ts";
-import { plural } from "../../offline/format.ts";
 import { change } from "../api.ts";
 import { ago, sentence } from "../format.ts";
 import { useAction, useData } from "../hooks.ts";
@@ -82,7 +82,7 @@ export function Webhooks(): View {
       "None yet"
     ),
     <div key="actions" class="row actions">
-      <button type="button" aria-busy={busy} onClick={() => run(() => change("POST", `/v1/webhooks/${id}/test`))}>
+      <button type="button" aria-busy={busy} onClick={() => run(() => change("POST", `/v1/webhooks/${id}/test`), id)}>
         Send a test
       </button>
       <Confirm label="Delete" question="Delete this webhook?" onConfirm={() => change("DELETE", `/v1/webhooks/${id}`)}>

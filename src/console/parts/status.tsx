@@ -1,7 +1,7 @@
+import { plural } from "../../core/format.ts";
 import type { Lift } from "../../core/lift.ts";
 import type { Glance } from "../../insight/overview.ts";
 import { type Alert, MONITOR_TITLES } from "../../monitor/alert.ts";
-import { plural } from "../../offline/format.ts";
 import { ago, liftRange, moment, signedPercent, span } from "../format.ts";
 import { Table } from "./figures.tsx";
 import { Badge, type View } from "./layout.tsx";

@@ -1,7 +1,8 @@
 /** A scenario's numbers in plain words. Nothing here claims more than its interval does. */
+
+import { plural } from "../../core/format.ts";
 import { sum } from "../../core/maths.ts";
 import type { Overview } from "../../insight/overview.ts";
-import { plural } from "../../offline/format.ts";
 import { chance, count, liftRange, rateFormat, span, wholePercent } from "../format.ts";
 import type { Tone } from "../parts/layout.tsx";
 

@@ -46,7 +46,7 @@ export function Arms({ scenario }: { scenario: Overview }): View {
       </button>
     );
     const toggle = (mark: "paused" | "pinned") => () =>
-      run(() => upsert([{ id: arm.id, [mark]: arm[mark] ? null : true }]));
+      run(() => upsert([{ id: arm.id, [mark]: arm[mark] ? null : true }]), `${mark} ${arm.id}`);
     return (
       <div class="row actions tight">
         {action("Preview", () => setDialog(<PreviewArm arm={arm} site={site} onClose={onClose} />))}

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
+import { plural } from "../../core/format.ts";
 import type { Overview } from "../../insight/overview.ts";
-import { plural } from "../../offline/format.ts";
 import { query, scenarioPath } from "../../remote/service.ts";
 import { eraseVisitor } from "../../remote/tasks.ts";
 import { changing, service } from "../api.ts";

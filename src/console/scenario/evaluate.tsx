@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
+import { plural } from "../../core/format.ts";
 import type { Overview } from "../../insight/overview.ts";
 import type { EvaluationReport } from "../../offline/evaluation.ts";
-import { plural } from "../../offline/format.ts";
 import { scenarioPath } from "../../remote/service.ts";
 import { call } from "../api.ts";
 import { count, rateFormat, sentence } from "../format.ts";

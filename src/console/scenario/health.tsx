@@ -1,7 +1,7 @@
+import { plural } from "../../core/format.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { sum } from "../../core/maths.ts";
 import type { Overview } from "../../insight/overview.ts";
-import { plural } from "../../offline/format.ts";
 import { scenarioPath } from "../../remote/service.ts";
 import { drainDeadLetters } from "../../remote/tasks.ts";
 import { change, service } from "../api.ts";

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { plural } from "../../offline/format.ts";
+import { plural } from "../../core/format.ts";
 import { changing, service } from "../api.ts";
 import { count } from "../format.ts";
 import { Meter } from "../parts/figures.tsx";

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
+import { plural } from "../../core/format.ts";
 import type { Finding } from "../../log/lookup.ts";
-import { plural } from "../../offline/format.ts";
 import { scenarioPath, segment } from "../../remote/service.ts";
 import { call } from "../api.ts";
 import { chance, moment, number } from "../format.ts";

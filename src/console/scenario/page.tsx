@@ -1,6 +1,6 @@
+import { plural } from "../../core/format.ts";
 import type { Overview } from "../../insight/overview.ts";
 import { MONITOR_TITLES } from "../../monitor/alert.ts";
-import { plural } from "../../offline/format.ts";
 import { scenarioPath } from "../../remote/service.ts";
 import { ago, wholePercent } from "../format.ts";
 import { useData } from "../hooks.ts";

@@ -1,7 +1,7 @@
 import type { AutoReport, MachineReport } from "../../core/auto/report.ts";
+import { plural } from "../../core/format.ts";
 import { sum } from "../../core/maths.ts";
 import type { Overview } from "../../insight/overview.ts";
-import { plural } from "../../offline/format.ts";
 import { count, wholePercent } from "../format.ts";
 import { Chart } from "../parts/chart.tsx";
 import { Figure, Meter } from "../parts/figures.tsx";

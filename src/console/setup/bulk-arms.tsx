@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import type { Arm } from "../../core/arm.ts";
-import { plural } from "../../offline/format.ts";
+import { plural } from "../../core/format.ts";
 import { count } from "../format.ts";
 import { useAction } from "../hooks.ts";
 import { Dialog } from "../parts/dialog.tsx";
@@ -66,7 +66,10 @@ export function BulkArms({
           onChange={paste}
           hint="One id or picture address a line, cells from a spreadsheet, or JSON. A table needs an id column; src, title and url are shown to visitors, item groups covers, and other columns are features to learn from."
         />
-        <Upload label="Or upload a CSV or JSON file" onChange={(file) => reading.run(() => read(file))} />
+        <Upload
+          label="Or upload a CSV or JSON file"
+          onChange={(file) => (file ? reading.run(() => read(file)) : setArms(undefined))}
+        />
         <Problem error={reading.error?.replace(/add --decimal.*/, "write it without a separator for thousands")} />
         {arms && <ArmsPreview arms={arms} />}
         <small>{note}</small>

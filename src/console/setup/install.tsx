@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
+import { plural } from "../../core/format.ts";
 import type { Overview } from "../../insight/overview.ts";
-import { plural } from "../../offline/format.ts";
 import { ago } from "../format.ts";
 import { Code } from "../parts/code.tsx";
 import { Switcher } from "../parts/inputs.tsx";

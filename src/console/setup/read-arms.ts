@@ -1,7 +1,7 @@
 /** It uses the command's own reader, and is loaded only when someone uploads or pastes. */
 
 import type { Arm } from "../../core/arm.ts";
-import { readArms } from "../../offline/arms-file.ts";
+import { readArms } from "../../files/arms-file.ts";
 import { picked } from "../picked-file.ts";
 
 /** Pasted text is read like a file, except that a plain list of ids or picture addresses needs no header. */

@@ -1,9 +1,9 @@
 import { InputError, quote } from "../../core/input.ts";
-import { onDisk } from "../../offline/disk.ts";
-import { Spellings } from "../../offline/spellings.ts";
-import { Table, type TableOptions } from "../../offline/table.ts";
-import type { Column } from "../../offline/table-layout.ts";
-import type { Row } from "../../offline/table-row.ts";
+import { onDisk } from "../../files/disk.ts";
+import { Spellings } from "../../files/spellings.ts";
+import { Table, type TableOptions } from "../../files/table.ts";
+import type { Column } from "../../files/table-layout.ts";
+import type { Row } from "../../files/table-row.ts";
 import type { WorldMaker } from "../world.ts";
 import { type LabelledRow, labelled } from "./rows.ts";
 import { steady } from "./steady.ts";

@@ -1,5 +1,5 @@
 import { parse } from "../core/input.ts";
-import { eventSchema, type LoggedEvent } from "./event.ts";
+import { eventSchema, type LoggedEvent } from "../wire/event.ts";
 import { parseObject, readLines, type Text } from "./lines.ts";
 import { formatTime, parseTime } from "./time.ts";
 

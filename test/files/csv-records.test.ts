@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readRecords } from "../../src/offline/csv-records.ts";
-import { all } from "./files.ts";
+import { readRecords } from "../../src/files/csv-records.ts";
+import { all } from "../support/files.ts";
 
 const read = async (pieces: string | string[]) => (await all(readRecords(pieces, "t.csv", ","))).flat();
 const piecesOf = (text: string, size: number) => text.match(new RegExp(`[^]{1,${size}}`, "g"));

@@ -1,6 +1,6 @@
 import { InputError } from "../core/input.ts";
 import { isObject } from "../core/json.ts";
-import type { LoggedEvent } from "./event.ts";
+import type { LoggedEvent } from "../wire/event.ts";
 
 /** Text, whole or in pieces of any size. */
 export type Text = string | Iterable<string> | AsyncIterable<string>;

@@ -2,8 +2,8 @@ import * as v from "valibot";
 import { between, InputError, parse, wholeBetween } from "../core/input.ts";
 import { type Features, isObject, type Json } from "../core/json.ts";
 import { LIMITS } from "../core/limits.ts";
+import { eventSchema, LEAST_PROBABILITY, type LoggedArm, type LoggedEvent } from "../wire/event.ts";
 import { featuresOf } from "../wire/personalizer-features.ts";
-import { eventSchema, LEAST_PROBABILITY, type LoggedArm, type LoggedEvent } from "./event.ts";
 import { parseObject, readLines, type Text } from "./lines.ts";
 import { formatTime, parseTime } from "./time.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readArms } from "../../src/offline/arms-file.ts";
+import { readArms } from "../../src/files/arms-file.ts";
 
 const read = (text) => readArms(new File([text], "arms.csv"));
 const arms = [

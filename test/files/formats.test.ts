@@ -1,8 +1,10 @@
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
-import { CSV_HEADER, openLog, toCsvLine } from "../../src/offline/files.ts";
-import { type LoggedEvent, readDsjson, readJsonLines, toDsjsonLine, toJsonLine } from "../../src/offline/index.ts";
-import { all, scratchFiles } from "./files.ts";
+import { readDsjson, toDsjsonLine } from "../../src/files/dsjson.ts";
+import { CSV_HEADER, openLog, toCsvLine } from "../../src/files/index.ts";
+import { readJsonLines, toJsonLine } from "../../src/files/json-lines.ts";
+import type { LoggedEvent } from "../../src/wire/event.ts";
+import { all, scratchFiles } from "../support/files.ts";
 
 const file = scratchFiles();
 const EVENTS: LoggedEvent[] = [

@@ -1,6 +1,6 @@
 import { InputError, quote } from "../core/input.ts";
 import type { ArmTotal } from "../history/lessons.ts";
-import type { LoggedEvent } from "./event.ts";
+import type { LoggedEvent } from "../wire/event.ts";
 import { openLogFile } from "./log-file.ts";
 import type { LogTableOptions } from "./log-table.ts";
 import { Spellings } from "./spellings.ts";

@@ -1,5 +1,5 @@
+import type { Log, LoggedEvent } from "../wire/event.ts";
 import { readDsjson } from "./dsjson.ts";
-import type { Log, LoggedEvent } from "./event.ts";
 import { readJsonLines } from "./json-lines.ts";
 import { type LogTableOptions, openLogTable } from "./log-table.ts";
 import { foldName } from "./table-layout.ts";

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { type LogTableOptions, openLog } from "../../src/offline/files.ts";
-import { Table } from "../../src/offline/table.ts";
-import { all, scratchFiles } from "./files.ts";
+import { type LogTableOptions, openLog } from "../../src/files/index.ts";
+import { Table } from "../../src/files/table.ts";
+import { all, scratchFiles } from "../support/files.ts";
 
 const file = scratchFiles();
 const read = async (text: string | Uint8Array, options?: LogTableOptions) => all(await openLog(file(text), options));

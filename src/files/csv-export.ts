@@ -1,4 +1,4 @@
-import type { LoggedEvent } from "./event.ts";
+import type { LoggedEvent } from "../wire/event.ts";
 import { formatTime } from "./time.ts";
 
 /** `context` and `eligible` are JSON, because a streamed log cannot know all its fields before the first row. */

@@ -1,8 +1,8 @@
 import { InputError, parse } from "../core/input.ts";
 import type { Features } from "../core/json.ts";
 import { LIMITS } from "../core/limits.ts";
+import { eventSchema, LEAST_PROBABILITY, type LoggedEvent } from "../wire/event.ts";
 import { CSV_COLUMNS } from "./csv-export.ts";
-import { eventSchema, LEAST_PROBABILITY, type LoggedEvent } from "./event.ts";
 import { Spellings } from "./spellings.ts";
 import { Table, type TableOptions } from "./table.ts";
 import type { Column } from "./table-layout.ts";
