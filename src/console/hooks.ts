@@ -43,23 +43,26 @@ export function useData<Data>(path: string, everySeconds = 5): Loaded<Data> {
 export interface Action {
   readonly busy: boolean;
   readonly error?: string;
-  run(work: () => unknown): Promise<void>;
+  /** A second press is passed over while work on the same `subject` is under way. */
+  run(work: () => unknown, subject?: string): Promise<void>;
 }
 
-/** Work that a person starts. It runs once at a time, and its failure is kept to be shown. */
+/** Work that a person starts. Its failure is kept to be shown. */
 export function useAction(): Action {
-  const [state, setState] = useState<Omit<Action, "run">>({ busy: false });
-  const run = async (work: () => unknown): Promise<void> => {
-    if (state.busy) return;
-    setState({ busy: true });
+  const [underWay, setUnderWay] = useState<readonly string[]>([]);
+  const [error, setError] = useState<string>();
+  const run = async (work: () => unknown, subject = ""): Promise<void> => {
+    if (underWay.includes(subject)) return;
+    setUnderWay((others) => [...others, subject]);
+    setError(undefined);
     try {
       await work();
-      setState({ busy: false });
-    } catch (error) {
-      setState({ busy: false, error: (error as Error).message });
+    } catch (failure) {
+      setError((failure as Error).message);
     }
+    setUnderWay((all) => all.filter((other) => other !== subject));
   };
-  return { ...state, run };
+  return { busy: underWay.length > 0, error, run };
 }
 
 /** The parts of the address after "#/". */

@@ -1,14 +1,19 @@
 import { readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, afterEach, beforeAll, expect, test, vi } from "vitest";
 import { Random } from "../../src/core/random.ts";
+import { encodeMessage } from "../../src/wire/message.ts";
 import { startWebhook } from "../monitor/webhook-server.ts";
 import { launchBrowser, startSite, statsReach, visit } from "../support/browser.ts";
 import { ADMIN_KEY } from "../support/caller.ts";
+import { scratchFiles } from "../support/files.ts";
 import { startWorkerd } from "../support/workerd.ts";
 
+const file = scratchFiles();
 let [service, site, browser, page, errors, calls] = [];
 beforeAll(async () => {
-  [service, site, browser] = await Promise.all([startWorkerd(), startSite(), launchBrowser()]);
+  const worker = { queueProducers: { EVENTS: "edgebandit-events", DEAD: "edgebandit-events-dead" } };
+  [service, site, browser] = await Promise.all([startWorkerd({ worker }), startSite(), launchBrowser()]);
   ({ page, errors, calls } = await visit(browser, service.origin, { viewport: { width: 1280, height: 900 } }));
 });
 // A breach of the content security policy is among these.
@@ -137,6 +142,8 @@ test("the log can be evaluated, exported and added to", async () => {
 
 test("arms can be paused, pinned, edited and uploaded, and their text stays text", async () => {
   await open("scenarios/cover");
+  // The second press comes while the first is still under way.
+  await page.route("**/arms", (route) => sleep(500).then(() => route.continue()), { times: 1 });
   await press("Pause red");
   await press("Pin blue");
   await sees("1 arm pinned");
@@ -161,6 +168,92 @@ test("arms can be paused, pinned, edited and uploaded, and their text stays text
   expect((await fetch(service.origin)).headers.get("content-security-policy")).toMatch(
     /^default-src 'none'(?!.*unsafe)/,
   );
+});
+
+test("a file that is mended after a refusal can be chosen again", async () => {
+  await open("scenarios/cover/data");
+  const path = file("arm,reward,probability\nred,maybe,0.5\n", "mended.csv");
+  const choose = async () => {
+    const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.getByLabel("File").click()]);
+    await chooser.setFiles(path);
+  };
+  await choose();
+  await press("Import");
+  await sees("mended.csv line 2: reward must be a number");
+  file("arm,reward,probability\nred,1,0.25\n", "mended.csv");
+  await press("Import");
+  await sees("mended.csv has changed or moved since it was chosen");
+  await choose();
+  await press("Import");
+  await sees("Imported 1 decision.");
+});
+
+test.each([
+  ["ids", "green\n\n  pink \n", [{ id: "green" }, { id: "pink" }]],
+  [
+    "addresses",
+    "/covers/sea.jpg?w=2,3\n/covers/sky.png",
+    [
+      { id: "sea", payload: { src: "/covers/sea.jpg?w=2,3" } },
+      { id: "sky", payload: { src: "/covers/sky.png" } },
+    ],
+  ],
+  [
+    "cells",
+    "ID\tTitle\tprice\nmug\tA mug, large\t9,5\ncup\tA cup\t4\n",
+    [
+      { id: "mug", payload: { title: "A mug, large" }, features: { price: 9.5 } },
+      { id: "cup", payload: { title: "A cup" }, features: { price: 4 } },
+    ],
+  ],
+])("pasted %s are shown first, and then added to the arms", async (name, text, arms) => {
+  await service.put(name, { arms: [{ id: "old" }] });
+  await open(`scenarios/${name}`);
+  await page.getByRole("heading", { name, exact: true }).waitFor();
+  await press("Paste or upload");
+  await fill("Paste", text);
+  await press("Preview");
+  await dialog().getByText(arms[1].id, { exact: true }).waitFor();
+  await press("Use 2 arms");
+  await dialog().waitFor({ state: "detached" });
+  expect((await service.admin("GET", `/v1/scenarios/${name}`)).arms).toEqual([{ id: "old" }, ...arms]);
+  await open("templates");
+  await service.admin("DELETE", `/v1/scenarios/${name}`);
+});
+
+test("erasing a visitor removes their rows from the log, and nobody else's", async () => {
+  await service.put("private", { arms: [{ id: "a" }], reward: { windowSeconds: 1 } });
+  for (const userId of ["ann", "ann", "bob"]) await service.decide("private", { userId, context: { who: userId } });
+  await statsReach(service, "private", { learned: 3 });
+  await open("scenarios/private/data");
+  await fill("User id", "ann");
+  await press("Erase");
+  await sees("Erased 2 records.");
+  const log = await service.admin("GET", "/v1/scenarios/private/log?open=true");
+  expect(log.match(/"who":"\w+"/g)).toEqual(['"who":"bob"']);
+  await open("templates");
+  await service.admin("DELETE", "/v1/scenarios/private");
+});
+
+test("dead letters can be replayed, and those that still fail can be discarded", async () => {
+  const queue = await service.miniflare.getQueueProducer("DEAD");
+  const sound = { scenario: "cover", epoch: 0, sent: Date.now() };
+  const broken = { scenario: "cover" };
+  for (const message of [sound, sound, broken]) await queue.send(encodeMessage(message), { contentType: "bytes" });
+  const letters = async () => (await service.admin("GET", "/v1/dead-letters")).count;
+  await vi.waitFor(async () => expect(await letters()).toBe(3), 30_000);
+
+  await open("scenarios/cover/health");
+  await sees("The queue gave up on 3 messages");
+  await press("Replay");
+  await sees("1 message still could not be delivered.");
+  await press("Discard");
+  await press("Cancel");
+  expect(await letters()).toBe(1);
+  await press("Discard");
+  await press("Discard", dialog());
+  await card("Dead letters").waitFor({ state: "detached" });
+  expect(await letters()).toBe(0);
 });
 
 test("settings, keys and templates can be changed", async () => {

@@ -105,9 +105,19 @@ export function Select<Value extends string>({
   return <Labelled label={label} hint={hint} control={control} />;
 }
 
-export function Upload({ label, hint, onChange }: Omit<Control<File>, "value">): View {
+export function Upload({ label, hint, onChange }: Omit<Control<File | undefined>, "value">): View {
+  // A browser reports no change when the same file is chosen again, even if it has been edited since.
+  const forget = ({ currentTarget }: { currentTarget: HTMLInputElement }): void => {
+    currentTarget.value = "";
+    onChange(undefined);
+  };
   const control = (ids: object): View => (
-    <input {...ids} type="file" onChange={({ currentTarget: { files } }) => files?.[0] && onChange(files[0])} />
+    <input
+      {...ids}
+      type="file"
+      onClick={forget}
+      onChange={({ currentTarget: { files } }) => files?.[0] && onChange(files[0])}
+    />
   );
   return <Labelled label={label} hint={hint} control={control} />;
 }
