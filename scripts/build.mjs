@@ -6,6 +6,20 @@ const PUBLIC = "dist/public";
 
 compile("--noCheck");
 
+// Chunks are named by their content, so an earlier build's would pile up.
+for (const folder of ["dist/cli", `${PUBLIC}/console`]) rmSync(folder, { recursive: true, force: true });
+
+// Node spends much of a short command on finding and opening its modules.
+await build({
+  entryPoints: ["src/cli/main.ts"],
+  outdir: "dist/cli",
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  packages: "external",
+});
+
 const forBrowsers = { bundle: true, minify: true, target: "es2022", outdir: PUBLIC, logLevel: "warning" };
 await build({ ...forBrowsers, format: "iife", entryPoints: { edgebandit: "src/client/tag.ts" } });
 await build({
@@ -13,8 +27,6 @@ await build({
   format: "esm",
   entryPoints: { client: "src/client/index.ts", "demo/demo": "src/demo/pages/demo.ts" },
 });
-// The console's chunks are named by their content, so an earlier build's would pile up.
-rmSync(`${PUBLIC}/console`, { recursive: true, force: true });
 await build({
   ...forBrowsers,
   format: "esm",

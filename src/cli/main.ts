@@ -12,7 +12,6 @@ const COMMANDS: Record<string, Loader> = {
   demo: () => import("./demo.ts"),
   init: () => import("./init.ts"),
   deploy: () => import("./deploy.ts"),
-  // One line per file.
   "scenarios get put set reset delete policies": () => import("./scenarios.ts"),
   arms: () => import("./arms.ts"),
   stats: () => import("./stats.ts"),
@@ -29,6 +28,13 @@ const COMMANDS: Record<string, Loader> = {
   evaluate: () => import("./evaluate.ts"),
 };
 
+/** Help, and the suggestion after a mistyped command, need all of them. */
+function loadersFor(word: string): Loader[] {
+  if (word === "--version" || word === "-V") return [];
+  const asked = Object.keys(COMMANDS).find((names) => names.split(" ").includes(word));
+  return asked ? [COMMANDS[asked]] : Object.values(COMMANDS);
+}
+
 const { version } = createRequire(import.meta.url)("../../package.json");
 const program = new Command("edgebandit")
   .description("Run, inspect and try out a self-tuning bandit service.")
@@ -40,8 +46,7 @@ const program = new Command("edgebandit")
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : report(error)));
 
 try {
-  const asked = Object.keys(COMMANDS).filter((names) => names.split(" ").includes(process.argv[2]));
-  for (const names of asked.length > 0 ? asked : Object.keys(COMMANDS)) (await COMMANDS[names]()).register(program);
+  for (const { register } of await Promise.all(loadersFor(process.argv[2]).map((load) => load()))) register(program);
   await program.parseAsync();
 } catch (error) {
   process.exitCode = report(error);
