@@ -2,10 +2,11 @@ import type { Context, MiddlewareHandler } from "hono";
 import { type ClientOptions, createClient, type DecideOptions, type Decision } from "../client/index.ts";
 import { isCrawler } from "../edge/crawlers.ts";
 import type { Service } from "./in-process.ts";
-import { type Answered, fillPage, privately } from "./rewrite.ts";
+import { privately } from "./privately.ts";
+import { type Answered, fillPage } from "./rewrite.ts";
 
 export { inProcess, type Service } from "./in-process.ts";
-export { privately } from "./rewrite.ts";
+export { privately } from "./privately.ts";
 
 export interface EdgeOptions extends Pick<ClientOptions, "key" | "userId" | "timeoutMs" | "onError"> {
   /** A service binding to edgebandit, or `inProcess(env, ctx)`. */

@@ -1,27 +1,6 @@
 import { boundText, placeOf, TARGETS } from "../client/bindings.ts";
 import type { Choice, Decision } from "../client/index.ts";
-
-/** Headers that would let a shared cache keep the page, or let a browser take an old copy for the new one. */
-const CACHE_HEADERS = [
-  "cdn-cache-control",
-  "cloudflare-cdn-cache-control",
-  "surrogate-control",
-  "expires",
-  "etag",
-  "last-modified",
-];
-const VOID_TAGS = /^(area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
-
-/** The same response, for this visitor alone. Not `no-store`, which would make the back button decide again. */
-export function privately(response: Response): Response {
-  const copy = new Response(response.body, response);
-  for (const name of CACHE_HEADERS) copy.headers.delete(name);
-  copy.headers.set(
-    "cache-control",
-    response.headers.get("cache-control")?.includes("no-store") ? "private, no-store" : "private, no-cache",
-  );
-  return copy;
-}
+import { privately } from "./privately.ts";
 
 export interface Answered {
   readonly items: readonly string[] | undefined;
@@ -57,10 +36,13 @@ export function fillPage(response: Response, answers: ReadonlyMap<string, Answer
       setAttribute(element, "data-bandit-decision", choice.decision);
     }
     fill(element, choice);
-    if (VOID_TAGS.test(element.tagName)) return;
     const scope = { choice };
-    open.push(scope);
-    element.onEndTag(() => void open.splice(open.indexOf(scope), 1));
+    try {
+      element.onEndTag(() => void open.splice(open.indexOf(scope), 1));
+      open.push(scope);
+    } catch {
+      // It has no end tag, like <img> or SVG's <image/>, and so nothing inside. HTMLRewriter has no other way to tell.
+    }
   }
 
   function fill(element: Element, choice: Choice | null | undefined): void {
