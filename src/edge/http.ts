@@ -30,7 +30,7 @@ export const PRIVATE_HEADERS: Record<string, string> = {
 };
 
 export function json(body: unknown, headers: Record<string, string>, status = 200): Response {
-  return new Response(JSON.stringify(body), { status, headers });
+  return Response.json(body, { status, headers });
 }
 
 export interface Failure {

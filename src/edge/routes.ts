@@ -34,7 +34,7 @@ export function addPublicRoutes(app: Hono<Routes>, isolate: Isolate): void {
         const call = callOf(isolate, c);
         const text = await readText(call.request, LIMITS.publicBodyBytes);
         await limitRate(call);
-        return new Response(JSON.stringify(await handle(call, text === "" ? {} : parseJson(text), c)), init);
+        return Response.json(await handle(call, text === "" ? {} : parseJson(text), c), init);
       } catch (error) {
         return errorResponse(error, PUBLIC_HEADERS);
       }

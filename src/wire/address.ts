@@ -16,9 +16,15 @@ export interface Ticket {
   readonly address: Address | undefined;
 }
 
+/** Writing large numbers in base 36 takes as long as a decision, and most addresses are in the same pack as the last. */
+let latest = { second: 0, pack: 0, text: "0-0-" };
+
 /** A decision's id is the address of its first choice. */
 export function formatAddress({ second, pack, index }: Address): string {
-  return `${second.toString(36)}-${pack.toString(36)}-${index.toString(36)}`;
+  if (second !== latest.second || pack !== latest.pack) {
+    latest = { second, pack, text: `${second.toString(36)}-${pack.toString(36)}-` };
+  }
+  return latest.text + index.toString(36);
 }
 
 export function parseAddress(text: string): Address | undefined {

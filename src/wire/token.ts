@@ -26,7 +26,10 @@ export class Signer {
 
   /** The first secret signs. The others are still accepted, so that a key can be rotated with rewards in flight. */
   constructor(secrets: readonly string[]) {
-    this.#keys = secrets.map((secret) => blake2s.create({ key: blake2s(toBytes(secret)), dkLen: SIGNATURE_BYTES }));
+    this.#keys = secrets.map((secret) =>
+      // The hash digests its key only when more input comes, so a first byte here halves the work of each signature.
+      blake2s.create({ key: blake2s(toBytes(secret)), dkLen: SIGNATURE_BYTES }).update(new Uint8Array(1)),
+    );
   }
 
   sign(ticket: Ticket): string {
