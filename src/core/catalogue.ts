@@ -1,4 +1,5 @@
 import type { Arm } from "./arm.ts";
+import { groupBy } from "./group.ts";
 import { LIMITS } from "./limits.ts";
 
 /** An arm and where its state lives. Entries never change, so what is derived from one may be cached by identity. */
@@ -71,16 +72,10 @@ export class Catalogue {
 
   /** The arms of each item. */
   get items(): ReadonlyMap<string, readonly Entry[]> {
-    if (!this.#byItem) {
-      this.#byItem = new Map();
-      for (const entry of this.entries) {
-        const { item } = entry.arm;
-        if (item === undefined) continue;
-        const siblings = this.#byItem.get(item);
-        if (siblings) siblings.push(entry);
-        else this.#byItem.set(item, [entry]);
-      }
-    }
+    this.#byItem ??= groupBy(
+      this.entries.filter(({ arm }) => arm.item !== undefined),
+      ({ arm }) => arm.item as string,
+    );
     return this.#byItem;
   }
 
@@ -99,9 +94,9 @@ export class Catalogue {
     return this.#next(this.listed, [...without(this.#arms(true), unlisted), ...unlisted].slice(-LIMITS.adoptedArms));
   }
 
-  /** The entries that `earlier` did not have: whatever their rows held must be cleared. */
-  addedSince(earlier: Catalogue): Entry[] {
-    return this.entries.filter(({ since }) => since > earlier.version);
+  /** The entries that an earlier version did not have: whatever their rows held must be cleared. */
+  addedSince(version: number): Entry[] {
+    return this.entries.filter(({ since }) => since > version);
   }
 
   #arms(adopted: boolean): Arm[] {

@@ -1,13 +1,13 @@
 import type { Catalogue } from "./catalogue.ts";
-import { type Chance, type Choice, choiceOf, Drawing, type Snapshot } from "./drawing.ts";
+import { type Chance, type Choice, choiceOf } from "./choice.ts";
+import { Drawing } from "./drawing.ts";
 import { InputError, quote } from "./input.ts";
 import type { Random } from "./random.ts";
 import type { DecideRequest } from "./request.ts";
 import { eligibleArms, type Filter, slotArms } from "./roster.ts";
 import { visitorOf } from "./sampler.ts";
+import type { Snapshot } from "./snapshot.ts";
 import { young } from "./young.ts";
-
-export type { Chance, Choice, Snapshot };
 
 /** A request's facts, enough to learn from it later. */
 export interface Occasion extends Filter, Pick<DecideRequest, "context"> {}

@@ -1,4 +1,4 @@
-import { sum } from "./maths.ts";
+import { softmax, sum } from "./maths.ts";
 
 /**
  * How much of an arm's reward has come by a given age, estimated before the oldest decisions have finished paying.
@@ -71,9 +71,7 @@ export class Delays {
         sum(shape.map((share, rung) => (rung === 0 ? 0 : gained[rung] * Math.log(share)))) -
         rewards * Math.log(exposures[i]),
     );
-    const best = Math.max(...scores);
-    const odds = scores.map((score) => Math.exp(score - best));
-    const chances = odds.map((odd) => odd / sum(odds));
+    const chances = softmax(scores);
 
     const rates = seen.map((choices, rung) => {
       const curve =

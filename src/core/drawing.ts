@@ -1,31 +1,8 @@
-import type { Catalogue, Entry } from "./catalogue.ts";
-import type { Json } from "./json.ts";
+import type { Entry } from "./catalogue.ts";
+import { type Chance, type Choice, choiceOf } from "./choice.ts";
 import type { Random } from "./random.ts";
 import { draw, holdoutDraw } from "./sampler.ts";
-import type { Scorer } from "./scorer.ts";
-import type { Settings } from "./settings.ts";
-
-/** Everything that deciding reads. */
-export interface Snapshot {
-  readonly settings: Settings;
-  readonly catalogue: Catalogue;
-  readonly scorer: Scorer;
-  readonly salt: string;
-}
-
-export interface Choice {
-  readonly arm: string;
-  /** The overall chance of this arm in this slot, given the slots before it. */
-  readonly probability: number;
-  readonly payload?: Json;
-  /** What chose it: a path of the policy, or "holdout", "control", "pinned" or "preview". */
-  readonly path: string;
-}
-
-export interface Chance {
-  readonly arm: string;
-  readonly probability: number;
-}
+import type { Snapshot } from "./snapshot.ts";
 
 /** The chances that the owner has fixed for a list of arms. */
 interface Fixed {
@@ -71,10 +48,6 @@ function rankingOf(arms: readonly Entry[], share: number, untreated: Float64Arra
 
 function only(arms: readonly Entry[], id: string): Float64Array | undefined {
   return evenOver(arms, ({ arm }) => arm.id === id);
-}
-
-export function choiceOf({ arm: { id, payload } }: Entry, probability: number, path: string): Choice {
-  return payload === undefined ? { arm: id, probability, path } : { arm: id, probability, payload, path };
 }
 
 /** One request's draws: a mixture of the holdout's way of choosing and the policy's. */

@@ -3,20 +3,18 @@ import type { LearnerReport } from "./auto/report.ts";
 import { pilotFor } from "./auto/settings.ts";
 import type { Catalogue, Entry } from "./catalogue.ts";
 import { pack, unpack } from "./codec.ts";
+import { ModelBank, type ModelStates } from "./learning/bank.ts";
+import { Experience, type ExperienceState, newExperience, scaleOf } from "./learning/experience.ts";
+import { Mixture } from "./learning/mixture.ts";
 import { narrowed } from "./models/arm-table.ts";
-import { ModelBank, type ModelStates } from "./models/bank.ts";
-import { Experience, type ExperienceState, newExperience, scaleOf } from "./models/experience.ts";
 import type { Example } from "./models/model.ts";
 import type { Observation } from "./observation.ts";
-import { Mixture } from "./policies/mixture.ts";
 import { pathOf, type Share } from "./policies/path.ts";
 import type { PolicySettings } from "./policies/policy.ts";
 import { findPolicy } from "./policies/registry.ts";
+import type { PublishedModel } from "./published.ts";
 import type { RewardRange } from "./reward.ts";
 import type { Scorer } from "./scorer.ts";
-import type { Snapshot } from "./snapshot.ts";
-
-export type { LearnerReport };
 
 export interface LearnerSetup {
   readonly policy: PolicySettings;
@@ -53,7 +51,7 @@ export class Learner {
     this.#bank = new ModelBank(this.#experience);
     this.#adopt(setup.policy, saved?.pilot, saved?.models);
     if (saved?.version !== catalogue.version) {
-      const added = catalogue.entries.filter(({ since }) => since > (saved?.version ?? -1));
+      const added = catalogue.addedSince(saved?.version ?? -1);
       this.#bank.forget(this.#experience.setCatalogue(catalogue, added));
       this.#pilot?.review();
     }
@@ -108,7 +106,7 @@ export class Learner {
   }
 
   /** For `loadScorer`. */
-  snapshot(): Uint8Array {
+  publish(): Uint8Array {
     const { world } = this.#experience;
     const shares = this.#shares();
     const models = this.#bank.publish(new Set(shares.map(({ settings }) => pathOf(settings).recipe.key)));
@@ -117,7 +115,7 @@ export class Learner {
       counts: narrowed(world.counts, 1),
       shares,
       models,
-    } satisfies Snapshot);
+    } satisfies PublishedModel);
   }
 
   save(): Uint8Array {

@@ -1,6 +1,7 @@
 import type { Arm } from "./arm.ts";
 import type { Catalogue, Entry } from "./catalogue.ts";
-import type { Chance, Occasion } from "./decide.ts";
+import type { Chance } from "./choice.ts";
+import type { Occasion } from "./decide.ts";
 import type { Observation } from "./observation.ts";
 import { eligibleArms, passedEntry, slotArms } from "./roster.ts";
 import { young } from "./young.ts";

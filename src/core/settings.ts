@@ -4,7 +4,8 @@ import type { Catalogue } from "./catalogue.ts";
 import { between, fields, InputError, parse, quote } from "./input.ts";
 import type { LearnerSetup } from "./learner.ts";
 import { LIMITS } from "./limits.ts";
-import { type PolicySettings, parsePolicy } from "./policies/registry.ts";
+import type { PolicySettings } from "./policies/policy.ts";
+import { parsePolicy } from "./policies/registry.ts";
 import { rewardRange, rewardSettingsSchema } from "./reward.ts";
 
 export const EDGE_FIELDS = ["country", "device", "hour", "weekday"] as const;

@@ -1,6 +1,5 @@
 import type { Arm } from "../core/arm.ts";
-import type { OptionReport } from "../core/auto/report.ts";
-import type { LearnerReport } from "../core/learner.ts";
+import type { LearnerReport, OptionReport } from "../core/auto/report.ts";
 import type { Settings } from "../core/settings.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { type Summary, summaryOf } from "../ledger/stats.ts";

@@ -12,7 +12,7 @@ import type { Ledger } from "./ledger.ts";
 
 /** Moves a scenario to new settings and arms. Surviving arms keep their counts and what they have learned. */
 export function reconfigure(ledger: Ledger, settings: Settings, catalogue: Catalogue): void {
-  clearRows(ledger, catalogue.addedSince(ledger.catalogue));
+  clearRows(ledger, catalogue.addedSince(ledger.catalogue.version));
   ledger.install(settings, catalogue);
   declareEvents(ledger);
 }

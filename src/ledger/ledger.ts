@@ -118,7 +118,7 @@ export class Ledger {
 
   #modelSnapshot(): Uint8Array {
     // The copy drops the encoder's spare room, which a call between objects would otherwise carry.
-    this.#snapshot ??= this.learner.snapshot().slice();
+    this.#snapshot ??= this.learner.publish().slice();
     return this.#snapshot;
   }
 

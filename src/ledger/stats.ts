@@ -1,5 +1,5 @@
+import type { LearnerReport } from "../core/auto/report.ts";
 import type { Entry } from "../core/catalogue.ts";
-import type { LearnerReport } from "../core/learner.ts";
 import { readColumn } from "./counts/columns.ts";
 import { liftOf, type ScenarioLift } from "./counts/lift.ts";
 import type { PipelineCounts, RewardCounts } from "./head.ts";

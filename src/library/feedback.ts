@@ -1,6 +1,6 @@
 import type { Arm } from "../core/arm.ts";
 import type { Catalogue } from "../core/catalogue.ts";
-import type { Chance, Choice } from "../core/drawing.ts";
+import type { Chance, Choice } from "../core/choice.ts";
 import { InputError } from "../core/input.ts";
 import { LIMITS } from "../core/limits.ts";
 import type { Observation } from "../core/observation.ts";

@@ -2,7 +2,7 @@ import { pack, unpack } from "../core/codec.ts";
 import { Learner } from "../core/learner.ts";
 import type { Observation } from "../core/observation.ts";
 import { observe } from "../core/observe.ts";
-import type { PolicySettings } from "../core/policies/registry.ts";
+import type { PolicySettings } from "../core/policies/policy.ts";
 import { endProbation } from "../history/import.ts";
 import { outcomeOf, type Place, WEIGHT_BITS, WEIGHT_STEPS } from "../ledger/book.ts";
 import { reconfigure } from "../ledger/configure.ts";

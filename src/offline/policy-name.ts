@@ -1,5 +1,5 @@
 import { InputError, quote } from "../core/input.ts";
-import type { PolicySettings } from "../core/policies/registry.ts";
+import type { PolicySettings } from "../core/policies/policy.ts";
 import { jsonOrText } from "../files/lines.ts";
 
 /** A policy's settings, or those settings as typed: `linucb`, `linucb:alpha=0.5,ridge=2`, or JSON. */

@@ -4,7 +4,7 @@ import { InputError } from "../core/input.ts";
 import { Learner } from "../core/learner.ts";
 import { LIMITS } from "../core/limits.ts";
 import type { Observation } from "../core/observation.ts";
-import type { PolicySettings } from "../core/policies/registry.ts";
+import type { PolicySettings } from "../core/policies/policy.ts";
 import type { RewardRange } from "../core/reward.ts";
 import { type LoggedArm, type LoggedEvent, positionOf } from "../wire/event.ts";
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { clamp } from "../core/maths.ts";
-import type { PolicySettings } from "../core/policies/registry.ts";
+import type { PolicySettings } from "../core/policies/policy.ts";
 import type { Random } from "../core/random.ts";
 import { type Service, scenarioPath } from "../remote/service.ts";
 import { type Player, play, type Run, type Watchers } from "./play.ts";

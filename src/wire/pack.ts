@@ -1,7 +1,8 @@
-import type { Occasion, Snapshot, Verdict } from "../core/decide.ts";
+import type { Occasion, Verdict } from "../core/decide.ts";
 import { InputError } from "../core/input.ts";
 import { LIMITS } from "../core/limits.ts";
 import type { DecideRequest } from "../core/request.ts";
+import type { Snapshot } from "../core/snapshot.ts";
 import type { Address } from "./address.ts";
 import { toBytes } from "./secrets.ts";
 

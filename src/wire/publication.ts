@@ -1,8 +1,8 @@
 import { Catalogue } from "../core/catalogue.ts";
 import { unpack } from "../core/codec.ts";
-import type { Snapshot } from "../core/decide.ts";
+import { loadScorer } from "../core/published.ts";
 import { learnerSetup, type Settings } from "../core/settings.ts";
-import { loadScorer } from "../core/snapshot.ts";
+import type { Snapshot } from "../core/snapshot.ts";
 import { type Terms, termsOf } from "./pack.ts";
 
 export const PUBLICATION_FORMAT = 1;

@@ -1,4 +1,5 @@
-import type { Chance, Verdict } from "../core/decide.ts";
+import type { Chance } from "../core/choice.ts";
+import type { Verdict } from "../core/decide.ts";
 import type { Json } from "../core/json.ts";
 import { type Address, formatAddress } from "./address.ts";
 

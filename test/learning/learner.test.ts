@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { Learner } from "../../src/core/learner.ts";
-import { SEATS } from "../../src/core/models/seats.ts";
+import { SEATS } from "../../src/core/models/sizes.ts";
 import { parsePolicy } from "../../src/core/policies/registry.ts";
-import { loadScorer } from "../../src/core/snapshot.ts";
+import { loadScorer } from "../../src/core/published.ts";
 import { byDevice, Rig, times, xor } from "./rig.ts";
 
 const CONTEXTUAL = ["linear-thompson", "squarecb", "network", "forest", "auto"];
@@ -13,7 +13,7 @@ describe.each(LEARNING)("%s", (policy) => {
   test("decides the same from a snapshot, and continues exactly from saved bytes", () => {
     const rig = new Rig(3, policy);
     rig.play(1500, byDevice.rates, byDevice);
-    expect(rig.chances(PHONE, rig.entries, loadScorer(rig.learner.snapshot(), rig.setup))).toEqual(rig.chances(PHONE));
+    expect(rig.chances(PHONE, rig.entries, loadScorer(rig.learner.publish(), rig.setup))).toEqual(rig.chances(PHONE));
     const copy = Learner.load(rig.learner.save().slice(), rig.setup);
     for (let round = 0; round < 30; round++) {
       const earn = (arm, context) => rig.click(byDevice.rates(context)[arm]);
@@ -109,7 +109,7 @@ test("ratings are told apart by their own spread, in any range, and survive a ch
 test("a snapshot serves arms that were added after it was made", () => {
   const rig = new Rig(["a", "b"]);
   rig.play(1000, [0.9, 0.5]);
-  const snapshot = rig.learner.snapshot();
+  const snapshot = rig.learner.publish();
   rig.setArms([{ id: "c" }, { id: "b" }, { id: "d" }]);
   const chances = rig.chances(undefined, rig.entries, loadScorer(snapshot, rig.setup));
   expect(chances[0]).toBe(chances[2]);

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { logGamma, sum } from "../../src/core/maths.ts";
-import { fitSpread } from "../../src/core/models/population.ts";
-import { logisticUpdate } from "../../src/core/models/weight.ts";
+import { logisticUpdate } from "../../src/core/models/linear/weight.ts";
+import { fitSpread } from "../../src/core/models/rates/population.ts";
 import { Random } from "../../src/core/random.ts";
 import { Rig, times } from "./rig.ts";
 

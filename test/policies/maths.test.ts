@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { upperBoundChances } from "../../src/core/explorers/upper-bound.ts";
-import { extend, gainAt, newCovariance, release, tighten, varianceAt } from "../../src/core/models/covariance.ts";
+import { addPair, fitDynamics, PAIR_SUMS } from "../../src/core/models/autoregressive/lag-fit.ts";
 import { ftrlStep } from "../../src/core/models/ftrl.ts";
-import { addPair, fitDynamics, PAIR_SUMS } from "../../src/core/models/lag-fit.ts";
 import { Regressors } from "../../src/core/models/regressors.ts";
-import { topDirections } from "../../src/core/models/subspace.ts";
+import { extend, gainAt, newCovariance, release, tighten, varianceAt } from "../../src/core/models/ridge/covariance.ts";
+import { topDirections } from "../../src/core/models/ridge/subspace.ts";
 import { Random } from "../../src/core/random.ts";
 import { Bandit, type Features, type ScenarioInput } from "../../src/index.ts";
 import { times } from "../../src/simulate/world.ts";

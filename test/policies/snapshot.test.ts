@@ -2,8 +2,8 @@ import { describe, expect, test } from "vitest";
 import { Catalogue } from "../../src/core/catalogue.ts";
 import { Learner } from "../../src/core/learner.ts";
 import type { Observation } from "../../src/core/observation.ts";
+import { loadScorer } from "../../src/core/published.ts";
 import { Random } from "../../src/core/random.ts";
-import { loadScorer } from "../../src/core/snapshot.ts";
 import { type Arm, listPolicies } from "../../src/index.ts";
 import { times } from "../../src/simulate/world.ts";
 
@@ -38,7 +38,7 @@ describe.each(listPolicies().map(({ name }) => name))("%s", (name) => {
         for (const [later, part] of instalments.entries()) due[batch + later].push(part);
       learner.learn(random.shuffled(due[batch]));
     }
-    const [own, served] = [learner.scorer(), loadScorer(learner.snapshot(), { catalogue })].map((scorer) => {
+    const [own, served] = [learner.scorer(), loadScorer(learner.publish(), { catalogue })].map((scorer) => {
       scorer.setContext({ device: "d0" });
       return [...scorer.probabilities(entries, 0).subarray(0, entries.length)];
     });

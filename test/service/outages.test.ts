@@ -187,7 +187,7 @@ describe("learning", () => {
     const { learned, pipeline } = await service.stats("s");
     expect(learned + pipeline.skipped).toBe(40_000);
     expect(learned / 40_000).toBeCloseTo(0.25, 1);
-    expect(unpack(keeper.ledger.learner.snapshot()).world.rewards.mean).toBeCloseTo(0.1, 1);
+    expect(unpack(keeper.ledger.learner.publish()).world.rewards.mean).toBeCloseTo(0.1, 1);
     await traffic(10);
     await service.pass(60);
     expect((await service.stats("s")).learned).toBe(learned + 1000);

@@ -1,6 +1,7 @@
+import { groupsOf } from "../group.ts";
 import { sum } from "../maths.ts";
 import type { AutoReport, MachineReport, OptionReport } from "./report.ts";
-import { groupBy, type Leaf } from "./tree.ts";
+import type { Leaf } from "./tree.ts";
 
 /** The leaves' weights over time, evenly spaced. When it is full, every other point goes. */
 export interface Chronicle {
@@ -43,7 +44,7 @@ function sharesAmong(options: readonly Standing[][], weightOf: (standing: Standi
 }
 
 function machineOf(standings: readonly Standing[], depth: number, recent: readonly Float32Array[]): MachineReport {
-  const options = groupBy(standings, ({ leaf }) => leaf.steps[depth].label);
+  const options = groupsOf(standings, ({ leaf }) => leaf.steps[depth].label);
   const now = sharesAmong(options, ({ weight }) => weight);
   const distance = (weights: Float32Array): number =>
     sum(sharesAmong(options, ({ index }) => weights[index]).map((share, i) => Math.abs(share - now[i]))) / 2;
@@ -69,7 +70,7 @@ export function autoReport(standings: readonly Standing[], { points }: Chronicle
   const from = observations - start < LEAST_OBSERVATIONS ? Infinity : observations - (observations - start) / 4;
   const recent = points.filter((point) => point.observations >= from).map(({ weights }) => weights);
   const tree = machineOf(standings, 0, recent);
-  const families = groupBy(standings, ({ leaf }) => leaf.family).filter((family) =>
+  const families = groupsOf(standings, ({ leaf }) => leaf.family).filter((family) =>
     points.some(({ weights }) => family.some(({ index }) => weights[index] > 0.001)),
   );
   return {

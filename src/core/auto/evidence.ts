@@ -1,5 +1,5 @@
+import type { SharedWorld } from "../learning/world.ts";
 import type { Example } from "../models/model.ts";
-import type { SharedWorld } from "../models/world.ts";
 import { Forecasts } from "./forecasts.ts";
 import { type Machine, type MachineState, MOST_BEHIND, REPLAY_MEMORY, type Team } from "./machine.ts";
 import { type Replayed, replayEach } from "./replay.ts";

@@ -1,8 +1,8 @@
 import type { Entry } from "../catalogue.ts";
+import type { SharedWorld } from "../learning/world.ts";
 import { clamp } from "../maths.ts";
 import type { Estimates, Example, Lineup, Model } from "../models/model.ts";
-import { typicalReward } from "../models/tallies.ts";
-import type { SharedWorld } from "../models/world.ts";
+import { typicalReward } from "../models/rewards.ts";
 
 /** Predictions are moved this far towards the mean reward, so that one rash prediction cannot sink a model. */
 const HEDGE = 0.03;

@@ -1,5 +1,5 @@
+import type { SharedWorld } from "../learning/world.ts";
 import type { Example, Model } from "../models/model.ts";
-import type { SharedWorld } from "../models/world.ts";
 import type { Leaf } from "./tree.ts";
 
 /** A model's standing. */

@@ -1,7 +1,8 @@
+import { groupsOf } from "../group.ts";
+import type { ModelBank, ModelStates } from "../learning/bank.ts";
+import type { SharedWorld } from "../learning/world.ts";
 import { softmax, sum } from "../maths.ts";
-import type { ModelBank, ModelStates } from "../models/bank.ts";
 import type { Example, ModelRecipe } from "../models/model.ts";
-import type { SharedWorld } from "../models/world.ts";
 import { MANY_ARMS } from "../policies/drift.ts";
 import type { Share } from "../policies/path.ts";
 import { findPolicy } from "../policies/registry.ts";
@@ -14,7 +15,7 @@ import { admitted, type Era, effortOf, reviewCostly, reviewEra } from "./rest.ts
 import { creditsOf, factsOf } from "./rules.ts";
 import { type AutoSettings, candidatesOf } from "./settings.ts";
 import { type Bundle, bundlesOf, sharesOf } from "./shares.ts";
-import { groupBy, type Leaf, leavesOf } from "./tree.ts";
+import { type Leaf, leavesOf } from "./tree.ts";
 
 export interface PilotState extends MachineState {
   /** The tree that the lists below belong to, one place for each leaf. */
@@ -133,7 +134,7 @@ export class Pilot {
     const running = [...this.#leaves.keys()].filter(
       (i) => credits[i] > 0 && !records.get(this.#recipes[i].key)?.resting,
     );
-    const groups = groupBy(running, (i) => this.#recipes[i].key);
+    const groups = groupsOf(running, (i) => this.#recipes[i].key);
     this.#bank.run(
       groups.map(([i]) => this.#recipes[i]),
       saved,

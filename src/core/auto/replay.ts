@@ -1,9 +1,9 @@
 import type { Entry } from "../catalogue.ts";
 import { informationBonus } from "../explorers/thompson.ts";
+import { Estimator } from "../learning/estimator.ts";
+import type { SharedWorld } from "../learning/world.ts";
 import { grown } from "../maths.ts";
-import { Estimator } from "../models/estimator.ts";
 import type { Estimates, Example, Model } from "../models/model.ts";
-import type { SharedWorld } from "../models/world.ts";
 import type { MachineState, Team } from "./machine.ts";
 import type { Leaf } from "./tree.ts";
 

@@ -47,7 +47,7 @@ export function reviewCostly(record: ModelRecord, weight: number, observations: 
   record.due = observations + Math.min((GROWTH - 1) * (observations - since), LONGEST_REST);
 }
 
-/** A model on trial has just been fitted to the history. The more that held, the less the trial itself adds. */
+/** A model on trial has just been fitted to the past. The more that held, the less the trial itself adds. */
 export function effortOf({ proven }: ModelRecord, observations: number): number {
   return proven ? 1 : Math.min(1, OPENING / observations);
 }

@@ -1,8 +1,9 @@
 import type { Catalogue } from "../catalogue.ts";
+import { groupsOf } from "../group.ts";
 import { sum } from "../maths.ts";
 import type { World } from "../models/model.ts";
 import type { ScenarioFacts } from "../policies/policy.ts";
-import { groupBy, type Leaf } from "./tree.ts";
+import type { Leaf } from "./tree.ts";
 
 const clusterCounts = new WeakMap<Catalogue, number>();
 
@@ -31,7 +32,7 @@ export function factsOf({ catalogue, contextDictionary, armDictionary, rewards }
  * its leaves in proportion. If the rules would prune everything, the first candidate stays.
  */
 export function creditsOf(leaves: readonly Leaf[], facts: ScenarioFacts): number[] {
-  const candidates = groupBy(leaves, ({ steps }) => steps[0].label);
+  const candidates = groupsOf(leaves, ({ steps }) => steps[0].label);
   const credits = candidates.flatMap((candidate) => {
     const fits = candidate.map(({ policy, values }) => Number(policy.suits?.(facts, values) ?? 1));
     const total = sum(fits) / Math.max(...fits);

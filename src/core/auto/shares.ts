@@ -1,5 +1,6 @@
+import { groupsOf } from "../group.ts";
 import type { Share } from "../policies/path.ts";
-import { groupBy, type Leaf, labelOf } from "./tree.ts";
+import { type Leaf, labelOf } from "./tree.ts";
 
 /** Paths with less weight get no traffic, which keeps deciding quick and snapshots small. */
 const LEAST_SHARE = 0.005;
@@ -17,7 +18,7 @@ export interface Bundle {
 
 /** Bundles the leaves of one model. A `heavy` model must be asked anew for every request, or is large to send. */
 export function bundlesOf(members: Bundle["members"], heavy: boolean): Bundle[] {
-  return groupBy(members, ({ leaf }) => leaf.family).map((group) => {
+  return groupsOf(members, ({ leaf }) => leaf.family).map((group) => {
     const { values, steps, continuous } = group[0].leaf;
     const varying = continuous.filter((name) => group.some(({ leaf }) => leaf.values[name] !== values[name]));
     return {

@@ -40,17 +40,6 @@ function valuesOf(parameter: Parameter, search: NonNullable<Parameter["search"]>
   return [...new Set(values)];
 }
 
-export function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[][] {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return [...groups.values()];
-}
-
 export function labelOf(steps: readonly Step[]): string {
   return steps.map(({ decides, label }, i) => (i === 0 ? label : `${decides}=${label}`)).join(" ");
 }

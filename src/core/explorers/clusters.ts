@@ -1,4 +1,5 @@
 import type { Entry } from "../catalogue.ts";
+import { groupsOf } from "../group.ts";
 import { type Bounds, upperBoundChances } from "./upper-bound.ts";
 
 /** The places in a list of arms of each cluster's members. An arm with no `cluster` is one on its own. */
@@ -9,12 +10,7 @@ const known = new WeakMap<readonly Entry[], Clusters>();
 export function clustersOf(arms: readonly Entry[]): Clusters {
   let clusters = known.get(arms);
   if (!clusters) {
-    const members = new Map<string | number, number[]>();
-    arms.forEach(({ arm }, place) => {
-      const key = arm.cluster ?? place;
-      if (!members.get(key)?.push(place)) members.set(key, [place]);
-    });
-    clusters = [...members.values()];
+    clusters = groupsOf(arms.keys(), (place) => arms[place].arm.cluster ?? place);
     known.set(arms, clusters);
   }
   return clusters;

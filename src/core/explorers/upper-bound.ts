@@ -1,6 +1,6 @@
 import { grown, normalise } from "../maths.ts";
 import type { Estimates } from "../models/model.ts";
-import { rewardVariance } from "../models/noise.ts";
+import { rewardVariance } from "../models/rewards.ts";
 
 /** Arms as an upper confidence bound sees them: the bound is mean + reach / √count. */
 export interface Bounds {

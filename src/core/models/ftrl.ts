@@ -4,9 +4,9 @@ import { clamp, grown, logit, sigmoid } from "../maths.ts";
 import type { ArmTable } from "./arm-table.ts";
 import type { Estimates, Example, Lineup, Model, ModelRecipe, Reassigned, World } from "./model.ts";
 import { Regressors } from "./regressors.ts";
+import { stepGain, typicalReward } from "./rewards.ts";
 import { addSupport, deviationOf, newSupport, overallRate } from "./support.ts";
-import { typicalReward } from "./tallies.ts";
-import { lostUnits, noUnits, Terms } from "./units.ts";
+import { ArmUnits, lostUnits, noUnits } from "./units.ts";
 
 export interface FtrlSettings {
   /** The paper's α and λ₁. */
@@ -55,7 +55,7 @@ class Ftrl implements Model {
   readonly #world: World;
   readonly #settings: FtrlSettings;
   readonly #x = new Regressors();
-  readonly #terms = new Terms();
+  readonly #parts = new ArmUnits();
 
   constructor(state: State, world: World, settings: FtrlSettings) {
     this.#state = state;
@@ -76,19 +76,18 @@ class Ftrl implements Model {
 
   learn(examples: readonly Example[]): void {
     const { units, support } = this.#state;
-    const [x, terms] = [this.#x, this.#terms];
-    // Steadier rewards than clicks have smaller gradients, and deserve longer steps.
-    const gain = Math.min(1 / Math.sqrt(this.#world.rewards.dispersion), 100);
+    const [x, parts] = [this.#x, this.#parts];
+    const gain = stepGain(this.#world.rewards);
     for (const { context, arm, armFeatures, weight, reward } of examples) {
       x.set(context);
       const error = gain * (weight * this.#predict(arm, this.#world.seatOf(arm), armFeatures) - reward);
-      for (let i = 0; i < terms.size; i++) {
-        const unit = units[terms.units[i]] ?? { weights: NONE, z: NONE, n: NONE };
-        units[terms.units[i]] = unit;
+      for (let i = 0; i < parts.size; i++) {
+        const unit = units[parts.units[i]] ?? { weights: NONE, z: NONE, n: NONE };
+        units[parts.units[i]] = unit;
         if (unit.weights.length < x.span)
-          for (const part of ["weights", "z", "n"] as const) unit[part] = grown(unit[part], x.span);
+          for (const array of ["weights", "z", "n"] as const) unit[array] = grown(unit[array], x.span);
         for (let j = 0; j < x.size; j++)
-          ftrlStep(unit, x.indexes[j], error * terms.scales[i] * x.values[j], this.#settings);
+          ftrlStep(unit, x.indexes[j], error * parts.scales[i] * x.values[j], this.#settings);
       }
     }
     addSupport(support, examples);
@@ -99,7 +98,7 @@ class Ftrl implements Model {
     for (const unit of lostUnits(reassigned)) units[unit] = null;
     for (const column of reassigned.contextColumns) {
       for (const unit of units)
-        for (const part of unit ? [unit.weights, unit.z, unit.n] : []) part.fill(0, column + 1, column + 2);
+        for (const array of unit ? [unit.weights, unit.z, unit.n] : []) array.fill(0, column + 1, column + 2);
     }
   }
 
@@ -107,12 +106,12 @@ class Ftrl implements Model {
   #predict(arm: Entry, seat: number, features: Vector): number {
     const { units, support } = this.#state;
     const { rewards } = this.#world;
-    const terms = this.#terms;
-    terms.set(true, seat, features);
+    const parts = this.#parts;
+    parts.set(true, seat, features);
     let logOdds = logit(seat < 0 ? clamp(overallRate(support, arm, rewards), 1e-9, 1 - 1e-9) : typicalReward(rewards));
-    for (let i = 0; i < terms.size; i++) {
-      const unit = units[terms.units[i]];
-      if (unit) logOdds += terms.scales[i] * this.#x.dot(unit.weights);
+    for (let i = 0; i < parts.size; i++) {
+      const unit = units[parts.units[i]];
+      if (unit) logOdds += parts.scales[i] * this.#x.dot(unit.weights);
     }
     return sigmoid(logOdds);
   }

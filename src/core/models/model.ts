@@ -49,7 +49,7 @@ export interface Past {
 export interface Lesson {
   readonly random: Random;
   /** The latest examples, ending with this batch. Bounded. */
-  readonly history: Past;
+  readonly past: Past;
   /** The share of its usual work that a costly model may do: less than 1 while it is on trial. */
   readonly effort: number;
   /** `rewards.dispersion` for one arm. */

@@ -1,15 +1,18 @@
 import type { Vector } from "../features/vector.ts";
 import type { Reassigned } from "./model.ts";
-import { FIRST_FEATURE_UNIT, FIRST_SEAT_UNIT, SHARED_UNIT } from "./tastes.ts";
-import { ARM_COLUMNS } from "./world.ts";
+import { ARM_COLUMNS, SEATS } from "./sizes.ts";
 
+/** A unit is a set of weights on the context: one that all arms share, one for each seat, one for each arm column. */
+export const SHARED_UNIT = 0;
+export const FIRST_SEAT_UNIT = 1;
+export const FIRST_FEATURE_UNIT = FIRST_SEAT_UNIT + SEATS;
 export const UNITS = FIRST_FEATURE_UNIT + ARM_COLUMNS;
 
 /**
  * The sets of weights on the context that make up one arm's prediction, each with its multiplier: the shared one, the
  * arm's seat's, and one for each of its features. The last are how a new arm starts from its likes.
  */
-export class Terms {
+export class ArmUnits {
   size = 0;
   readonly units = new Int32Array(ARM_COLUMNS + 2);
   readonly scales = new Float64Array(ARM_COLUMNS + 2);

@@ -1,4 +1,4 @@
-import { autoregressiveModel, type Forecasts } from "../models/autoregressive.ts";
+import { type Autoregression, autoregressiveModel } from "../models/autoregressive/autoregressive.ts";
 import type { Policy } from "./policy.ts";
 
 /**
@@ -6,7 +6,7 @@ import type { Policy } from "./policy.ts";
  * a summary and others' implementations, in its optimistic form. The paper alternates rounds between the leader and an arm
  * that is triggered, meaning that it may by now have overtaken. Our round is a whole batch, so each gets half of it.
  */
-export const ar2: Policy<{ c: number; alpha: number | undefined; sigma: number | undefined }, Forecasts> = {
+export const ar2: Policy<{ c: number; alpha: number | undefined; sigma: number | undefined }, Autoregression> = {
   name: "ar2",
   summary:
     "Alternates between the leader and arms that may have overtaken it since they were last seen. Ignores context.",

@@ -1,7 +1,7 @@
 import { clusterChances, clustersOf } from "../explorers/clusters.ts";
 import { boundsOf } from "../explorers/upper-bound.ts";
-import { type ClusterRidge, clusterRidgeModel } from "../models/cluster-ridge.ts";
-import { rewardVariance } from "../models/noise.ts";
+import { rewardVariance } from "../models/rewards.ts";
+import { type ClusterRidge, clusterRidgeModel } from "../models/ridge/cluster-ridge.ts";
 import { alphaParameter, type Optimism, reachOf, ridgeParameter } from "./optimism.ts";
 import type { Policy } from "./policy.ts";
 

@@ -1,4 +1,4 @@
-import { ridgeModel } from "../models/ridge.ts";
+import { ridgeModel } from "../models/ridge/ridge.ts";
 import { alphaParameter, type Optimism, optimistic, ridgeParameter } from "./optimism.ts";
 import type { Policy } from "./policy.ts";
 

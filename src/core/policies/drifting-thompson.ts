@@ -1,4 +1,4 @@
-import { ratesModel } from "../models/rates.ts";
+import { ratesModel } from "../models/rates/rates.ts";
 import { MANY_ARMS, memoryParameter, memorySuits } from "./drift.ts";
 import type { Policy, ScenarioFacts } from "./policy.ts";
 import { type Sampling, sample, samplingParameters } from "./sampling.ts";

@@ -4,7 +4,7 @@ import { mixUniform } from "../explorers/greedy.ts";
 import { type ArmTable, newArmTable, readAt, writeAt } from "../models/arm-table.ts";
 import { countsModel } from "../models/counts.ts";
 import type { Model, ModelRecipe } from "../models/model.ts";
-import { rewardVariance } from "../models/noise.ts";
+import { rewardVariance } from "../models/rewards.ts";
 import type { Policy } from "./policy.ts";
 
 /** Another policy's choice may have had almost no chance; one such reward must not settle everything. */

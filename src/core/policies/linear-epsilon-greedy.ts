@@ -1,5 +1,5 @@
 import { greedyChances, mixUniform } from "../explorers/greedy.ts";
-import { doublyRobustModel } from "../models/doubly-robust.ts";
+import { doublyRobustModel } from "../models/ridge/doubly-robust.ts";
 import { epsilonParameter } from "./epsilon-greedy.ts";
 import { hasFeatures } from "./optimism.ts";
 import type { Policy } from "./policy.ts";

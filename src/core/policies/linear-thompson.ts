@@ -1,4 +1,4 @@
-import { linearModel } from "../models/linear.ts";
+import { linearModel } from "../models/linear/linear.ts";
 import { MANY_ARMS, memoryParameter, memorySuits } from "./drift.ts";
 import type { Policy } from "./policy.ts";
 import { type Sampling, sample, samplingParameters } from "./sampling.ts";

@@ -1,4 +1,4 @@
-import { networkModel } from "../models/network.ts";
+import { networkModel } from "../models/network/network.ts";
 import { supervised } from "./supervised.ts";
 
 export const network = supervised(

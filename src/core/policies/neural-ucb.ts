@@ -1,4 +1,4 @@
-import { gradientWidthModel } from "../models/gradient-width.ts";
+import { gradientWidthModel } from "../models/network/gradient-width.ts";
 import { alphaParameter, type Optimism, optimistic } from "./optimism.ts";
 import type { Policy } from "./policy.ts";
 

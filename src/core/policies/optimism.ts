@@ -1,6 +1,6 @@
 import { boundsOf, upperBoundChances } from "../explorers/upper-bound.ts";
 import type { Estimates } from "../models/model.ts";
-import { rewardVariance } from "../models/noise.ts";
+import { rewardVariance } from "../models/rewards.ts";
 import type { Parameter, ScenarioFacts } from "./policy.ts";
 
 /** What the policies that add a regression's width to its prediction have in common. */

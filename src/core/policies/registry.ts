@@ -26,8 +26,6 @@ import { thompson } from "./thompson.ts";
 import { ucb1 } from "./ucb1.ts";
 import { uniform } from "./uniform.ts";
 
-export type { PolicySettings };
-
 // biome-ignore format: one policy a line
 const BUILT_IN: Policy[] = [
   uniform,

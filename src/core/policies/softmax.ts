@@ -1,6 +1,6 @@
 import { exponentialChances } from "../explorers/exponential.ts";
 import { countsModel } from "../models/counts.ts";
-import { rewardVariance } from "../models/noise.ts";
+import { rewardVariance } from "../models/rewards.ts";
 import type { Policy } from "./policy.ts";
 
 /** Boltzmann exploration. Unlike ε-greedy, it spends more on near rivals than on hopeless arms. */

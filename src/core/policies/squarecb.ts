@@ -1,5 +1,6 @@
 import { inverseGapChances } from "../explorers/inverse-gap.ts";
-import { linearModel } from "../models/linear.ts";
+import { linearModel } from "../models/linear/linear.ts";
+import { hasFeatures } from "./optimism.ts";
 import type { Policy } from "./policy.ts";
 
 /**
@@ -28,5 +29,5 @@ export const squarecb: Policy<{ gamma: number }> = {
     const noise = dispersion * mean * (1 - mean);
     inverseGapChances(estimates, noise > 0 ? gamma * Math.sqrt((estimates.size * count) / noise) : 0, into);
   },
-  suits: ({ contextColumns, armColumns }) => contextColumns + armColumns > 0,
+  suits: hasFeatures,
 };

@@ -1,5 +1,5 @@
 import { countsModel } from "../models/counts.ts";
-import { ratesModel } from "../models/rates.ts";
+import { ratesModel } from "../models/rates/rates.ts";
 import type { Policy } from "./policy.ts";
 import { type Sampling, sample, samplingParameters } from "./sampling.ts";
 

@@ -1,0 +1,18 @@
+import { clamp } from "../maths.ts";
+import type { RewardSummary } from "./model.ts";
+
+/** The mean reward, kept away from 0 and 1 by one imagined reward of a half. */
+export function typicalReward({ mean, count, dispersion }: RewardSummary): number {
+  return clamp((mean * count + dispersion / 2) / (count + dispersion), 1e-12, 1 - 1e-12);
+}
+
+/** The variance of one reward around its arm's mean, on the scale from 0 to 1. Never 0. */
+export function rewardVariance(rewards: RewardSummary): number {
+  const typical = typicalReward(rewards);
+  return Math.max(rewards.dispersion * typical * (1 - typical), 1e-24);
+}
+
+/** Steadier rewards than clicks have smaller gradients, and deserve steps this many times as long. */
+export function stepGain({ dispersion }: RewardSummary): number {
+  return Math.min(1 / Math.sqrt(dispersion), 100);
+}
