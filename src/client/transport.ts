@@ -12,6 +12,15 @@ export interface Transport {
   settled(): Promise<unknown>;
 }
 
+/** A refusal by a proxy, or by a service binding that is not connected, is not JSON. */
+function reasonIn(body: string, status: number): string {
+  try {
+    return JSON.parse(body).error.message;
+  } catch {
+    return `${status} ${body.slice(0, 200)}`;
+  }
+}
+
 export function createTransport({
   url,
   key,
@@ -39,9 +48,8 @@ export function createTransport({
         ...(delays.length > 0 && { keepalive: true }),
       });
       status = response.status;
-      const answer = (await response.json()) as Answer & { error?: { message: string } };
-      if (!response.ok) throw new Error(`edgebandit: ${answer.error?.message ?? status}`);
-      return answer;
+      if (response.ok) return (await response.json()) as Answer;
+      throw new Error(`edgebandit: ${reasonIn(await response.text(), status)}`);
     };
     try {
       // A race, because a fetch that the caller supplies may ignore the signal.

@@ -40,6 +40,13 @@ test("a refusal gives the fallback and its reason, and a fallback reports nothin
   expect(errors).toEqual([expect.stringContaining('no scenario is named "typo"')]);
 });
 
+test("a refusal that is not the service's own is reported in its words", async () => {
+  const errors = [];
+  const fetch = async () => new Response('Worker "edgebandit" not found.', { status: 503 });
+  await clientOf({ fetch }, { onError: ({ message }) => errors.push(message) }).decide("s");
+  expect(errors).toEqual(['edgebandit: 503 Worker "edgebandit" not found.']);
+});
+
 test("a reward whose answer was lost is sent again, and adds to a sum once", async () => {
   const service = await serviceWith({ reward: { aggregate: "sum" } });
   let lose = 1;
