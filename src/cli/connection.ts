@@ -1,9 +1,8 @@
-import { existsSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { parseEnv } from "node:util";
 import { InputError, quote } from "../core/input.ts";
 import { Refusal, refusalOf, type Service, UNREACHABLE } from "../remote/service.ts";
 import { EXIT, Failure } from "./exit.ts";
+import { readVariables } from "./line-files.ts";
 
 export const LOCAL_URL = "http://127.0.0.1:8787";
 export const KEY_FLAG = [
@@ -18,8 +17,7 @@ function findKey({ hostname }: URL): string | undefined {
   if (process.env.ADMIN_KEY) return process.env.ADMIN_KEY;
   // The development key is for this machine, and is never sent to another.
   const isLocal = ["127.0.0.1", "localhost", "[::1]"].includes(hostname);
-  if (!isLocal || !existsSync(".dev.vars")) return undefined;
-  return (parseEnv(readFileSync(".dev.vars", "utf8")) as Record<string, string | undefined>).ADMIN_KEY;
+  return isLocal ? readVariables(".dev.vars").ADMIN_KEY : undefined;
 }
 
 /** The service at the address, and with the key, that the flags or the environment give. */

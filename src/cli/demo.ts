@@ -1,16 +1,16 @@
 import { spawn } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
-import { parseEnv } from "node:util";
 import type { Command } from "commander";
 import { Random } from "../core/random.ts";
 import { Connection } from "./connection.ts";
 import { createAudiences, visitAll } from "./demo-visitors.ts";
 import { Failure } from "./exit.ts";
 import { wholeFlag } from "./flags.ts";
+import { readVariables } from "./line-files.ts";
 
 const TICK_MS = 100;
 
@@ -56,7 +56,7 @@ async function demo({ port }: { port?: number }): Promise<void> {
 
   try {
     if (!url) throw new Failure("the service did not start; if its port is taken, pass another with --port");
-    const { ADMIN_KEY: adminKey } = parseEnv(readFileSync(join(folder, ".dev.vars"), "utf8")) as Record<string, string>;
+    const adminKey = readVariables(join(folder, ".dev.vars")).ADMIN_KEY;
     const connection = new Connection({ url, adminKey });
     await createAudiences(connection);
     console.log(welcome(url, adminKey));

@@ -1,17 +1,13 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { parseEnv } from "node:util";
 import { InputError } from "../core/input.ts";
 import { LIMITS } from "../core/limits.ts";
 import { digestOf, randomSecret } from "../wire/secrets.ts";
+import { readVariables } from "./line-files.ts";
 
 const FOLDER = ".edgebandit";
 
 type Values = Record<string, string>;
-
-function readValues(path: string): Values {
-  return existsSync(path) ? (parseEnv(new TextDecoder().decode(readFileSync(path))) as Values) : {};
-}
 
 /**
  * Cloudflare shows a secret's name and never its value. So each signing key goes up with an extra secret whose name
@@ -43,7 +39,7 @@ export class Secrets {
 
   constructor(worker: string, deployed: readonly string[]) {
     this.path = join(FOLDER, `${worker}.env`);
-    this.#saved = readValues(this.path);
+    this.#saved = readVariables(this.path);
     this.#deployed = deployed;
     for (const name of deployed) {
       const [, generation, fingerprint] = /^SIGNING_KEY_(\d+)_(\w{8})$/.exec(name) ?? [];
@@ -106,7 +102,7 @@ export class Secrets {
   /** A secret is saved before it is uploaded, so that no failure can leave one in use that nobody knows. */
   #kept(name: string): string {
     if (!this.#saved[name]) this.#save({ [name]: randomSecret() });
-    if (Object.values(readValues(".dev.vars")).includes(this.#saved[name]))
+    if (Object.values(readVariables(".dev.vars")).includes(this.#saved[name]))
       throw new InputError(
         `${name} in ${this.path} is also in .dev.vars; delete that line, and deploy makes a new one`,
       );

@@ -1,10 +1,12 @@
 import { spawn } from "node:child_process";
-import { existsSync, readFileSync, watchFile, writeFileSync } from "node:fs";
+import { watchFile, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parseArgs } from "node:util";
 import type { Command } from "commander";
-import { ensureDevVars } from "./dev-vars.ts";
+import { textOnDisk } from "../files/disk.ts";
+import { randomSecret } from "../wire/secrets.ts";
 import { report } from "./exit.ts";
+import { appendLines, readVariables } from "./line-files.ts";
 import { ownConfigPath, packagedConfig, readConfig, withArchive, wranglerScript } from "./project.ts";
 
 const GENERATED_CONFIG = ".edgebandit.dev.json";
@@ -25,12 +27,20 @@ Make a scenario and a first decision:
 `;
 }
 
+/** Adds whichever secrets the file lacks, and keeps those that it has. */
+function ensureDevVars(path: string): void {
+  const present = readVariables(path);
+  const lines = ["ADMIN_KEY", "SIGNING_KEY"]
+    .filter((name) => !present[name])
+    .map((name) => `${name}=${randomSecret()}`);
+  appendLines(path, lines, 0o600);
+}
+
 /** Wrangler keeps its state and looks for .dev.vars beside its configuration, so that is written in this folder. */
 function writeConfig(own: string | undefined): void {
   const text = `${JSON.stringify(withArchive(own ? readConfig(own) : packagedConfig()), null, 2)}\n`;
   // Any write restarts a service that is already running here.
-  if (!existsSync(GENERATED_CONFIG) || readFileSync(GENERATED_CONFIG, "utf8") !== text)
-    writeFileSync(GENERATED_CONFIG, text);
+  if (textOnDisk(GENERATED_CONFIG) !== text) writeFileSync(GENERATED_CONFIG, text);
 }
 
 function folderConfig(): string {

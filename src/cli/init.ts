@@ -1,16 +1,18 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import type { Command } from "commander";
 import { InputError } from "../core/input.ts";
+import { textOnDisk } from "../files/disk.ts";
 import { nameFlag } from "./deploy-config.ts";
 import { IGNORED, projectFiles } from "./init-files.ts";
+import { appendLines } from "./line-files.ts";
 import { CONFIG_NAMES, PACKAGE_ROOT, readConfig } from "./project.ts";
 
 type Manifest = Record<"scripts" | "dependencies" | "devDependencies" | "peerDependencies", Record<string, string>>;
 
 function readManifest(folder: string): Partial<Manifest> | undefined {
   const path = join(folder, "package.json");
-  return existsSync(path) ? (readConfig(path) as Partial<Manifest>) : undefined;
+  return existsSync(path) ? readConfig<Partial<Manifest>>(path) : undefined;
 }
 
 /** Where this copy was installed from, so that the project gets the same one. */
@@ -41,9 +43,11 @@ function writeManifest(folder: string, name: string): void {
 }
 
 function ignore(path: string): void {
-  const text = existsSync(path) ? readFileSync(path, "utf8") : "";
-  const lines = IGNORED.filter((line) => !text.split(/\r?\n/).includes(line));
-  appendFileSync(path, [...(text === "" || text.endsWith("\n") ? [] : [""]), ...lines, ""].join("\n"));
+  const present = textOnDisk(path).split(/\r?\n/);
+  appendLines(
+    path,
+    IGNORED.filter((line) => !present.includes(line)),
+  );
 }
 
 function init(folder: string, { name }: { name: string }): void {

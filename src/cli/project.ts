@@ -1,10 +1,11 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { type ParseError, parse as parseJsonc } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { InputError } from "../core/input.ts";
+import { textOnDisk } from "../files/disk.ts";
+import { parseJsonFile } from "../files/json-file.ts";
 import { Failure } from "./exit.ts";
 
 export const PACKAGE_ROOT = fileURLToPath(new URL("../..", import.meta.url));
@@ -28,15 +29,12 @@ export interface WranglerConfig {
   [other: string]: unknown;
 }
 
-export function readConfig(path: string): WranglerConfig {
-  const text = new TextDecoder().decode(readFileSync(path));
+/** A file of TOML or JSON. */
+export function readConfig<Config = WranglerConfig>(path: string): Config {
+  const text = textOnDisk(path);
+  if (!path.endsWith(".toml")) return parseJsonFile(text, path) as Config;
   try {
-    if (path.endsWith(".toml")) return parseToml(text) as unknown as WranglerConfig;
-    const errors: ParseError[] = [];
-    const config = parseJsonc(text, errors, { allowTrailingComma: true });
-    if (errors.length > 0)
-      throw new Error(`it is not JSON on line ${text.slice(0, errors[0].offset).split("\n").length}`);
-    return config;
+    return parseToml(text) as Config;
   } catch (error) {
     throw new InputError(`cannot read ${path}: ${(error as Error).message}`);
   }
@@ -45,7 +43,7 @@ export function readConfig(path: string): WranglerConfig {
 /** This folder's configuration, if it runs edgebandit. That of some other Worker, such as the user's site, is not it. */
 export function ownConfigPath(): string | undefined {
   const path = CONFIG_NAMES.find(existsSync);
-  return path && readFileSync(path, "utf8").includes("ScenarioObject") ? path : undefined;
+  return path && textOnDisk(path).includes("ScenarioObject") ? path : undefined;
 }
 
 /** The service as it is packaged, with paths from this folder. */

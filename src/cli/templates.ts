@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { quote } from "../core/input.ts";
 import { onDisk } from "../files/disk.ts";
-import { readJson } from "../files/text-file.ts";
+import { readJson } from "../files/json-file.ts";
 import { segment } from "../remote/service.ts";
 import { EXIT, Failure } from "./exit.ts";
 import { formatTable, printJson } from "./print.ts";

@@ -1,10 +1,11 @@
 import { type Arm, armSchema, armsSchema } from "../core/arm.ts";
 import { InputError, parse, quote } from "../core/input.ts";
 import { LIMITS } from "../core/limits.ts";
+import { readJson } from "./json-file.ts";
 import { Table, type TableOptions } from "./table.ts";
 import { type Column, foldName } from "./table-layout.ts";
 import type { Row } from "./table-row.ts";
-import { readJson, readOpening, type TextFile } from "./text-file.ts";
+import { readOpening, type TextFile } from "./text-file.ts";
 
 const TEXT_FIELDS = ["item", "cluster", "startsAt", "endsAt"];
 const FLAG_FIELDS = ["paused", "restricted", "control", "pinned"];
@@ -62,7 +63,8 @@ async function tableArms(file: TextFile, decimal: TableOptions["decimal"]): Prom
 
 /** Arms from JSON (a list, or a scenario), or from a table with an `id` column, whose other columns are features. */
 export async function readArms(file: TextFile, { decimal }: Pick<TableOptions, "decimal"> = {}): Promise<Arm[]> {
-  if (!/^\s*[[{]/.test(await readOpening(file))) return tableArms(file, decimal);
-  const document = (await readJson(file)) as { arms?: unknown };
-  return parse(armsSchema(LIMITS.arms), document.arms ?? document, "arms");
+  const isJson = /\.jsonc?$/i.test(file.name) || /^\s*[[{]/.test(await readOpening(file));
+  if (!isJson) return tableArms(file, decimal);
+  const document = (await readJson(file)) as { arms?: unknown } | null;
+  return parse(armsSchema(LIMITS.arms), document?.arms ?? document, "arms");
 }

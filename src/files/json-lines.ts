@@ -11,7 +11,7 @@ export function toJsonLine(event: LoggedEvent): string {
 function eventsOn(line: string): LoggedEvent[] {
   const fields = parseObject(line);
   // Data frames write null for a missing value, and numbers for ids that look like numbers.
-  for (const name in fields) fields[name] ??= undefined;
+  for (const name in fields) if (fields[name] === null) delete fields[name];
   if (typeof fields.arm === "number") fields.arm = String(fields.arm);
   if (typeof fields.id === "number") fields.id = String(fields.id);
   if (typeof fields.time === "string") fields.time = parseTime(fields.time, "time");

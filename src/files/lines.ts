@@ -60,9 +60,13 @@ export function onLine<Value>(source: string, line: number, read: () => Value): 
 }
 
 export function parseObject(line: string): Record<string, unknown> {
-  const value = jsonOrText(line);
-  if (!isObject(value)) throw new InputError("this is not a whole JSON object; write one object a line");
-  return value;
+  try {
+    const value = JSON.parse(line);
+    if (isObject(value)) return value;
+  } catch (error) {
+    throw new InputError(`this is not a whole JSON object (${(error as Error).message}); write one object a line`);
+  }
+  throw new InputError("this is not a JSON object; write one object a line");
 }
 
 /** What was typed, as JSON if it is that. */

@@ -8,26 +8,25 @@ export interface TextFile {
   stream(): AsyncIterable<Uint8Array>;
 }
 
-/** A file's text, a piece at a time. */
-export async function* readText(file: TextFile): AsyncGenerator<string> {
+/** Turns one file's bytes into text. It drops a byte-order mark. */
+export function decoderFor(name: string): (bytes?: Uint8Array, options?: { stream: boolean }) => string {
   const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: false });
-  try {
-    for await (const bytes of file.stream()) yield decoder.decode(bytes, { stream: true });
-    yield decoder.decode();
-  } catch (error) {
-    if (!(error instanceof TypeError)) throw error;
-    throw new InputError(`${file.name} is not UTF-8 text; save it as "CSV UTF-8", or unpack it if it is compressed`);
-  }
+  return (bytes, options) => {
+    try {
+      return decoder.decode(bytes, options);
+    } catch {
+      throw new InputError(
+        `${name} is not UTF-8 text; save it as UTF-8 ("CSV UTF-8" in Excel), or unpack it if it is compressed`,
+      );
+    }
+  };
 }
 
-export async function readJson(file: TextFile): Promise<unknown> {
-  let text = "";
-  for await (const piece of readText(file)) text += piece;
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw new InputError(`${file.name} is not well-formed JSON: ${(error as Error).message.slice(0, 120)}`);
-  }
+/** A file's text, a piece at a time. */
+export async function* readText(file: TextFile): AsyncGenerator<string> {
+  const decode = decoderFor(file.name);
+  for await (const bytes of file.stream()) yield decode(bytes, { stream: true });
+  yield decode();
 }
 
 const OPENING_CHARACTERS = 200_000;

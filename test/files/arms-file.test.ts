@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { readArms } from "../../src/files/arms-file.ts";
 
-const read = (text) => readArms(new File([text], "arms.csv"));
+const read = (text, name = "arms.csv") => readArms(new File([text], name));
 const arms = [
   { id: "red", item: "alien", paused: true, features: { price: 9.5 }, payload: { src: "/red.jpg", code: "007" } },
   { id: "blue", item: "alien", features: { price: 12 } },
@@ -25,4 +25,10 @@ test.each([
   ['id,price\nred,1\n"blue,2\n', /quotes/],
 ])("%j is refused with its cause", async (text, cause) => {
   await expect(read(text)).rejects.toThrow(cause);
+});
+
+test("JSON that was typed may have comments and trailing commas, and a mistake is named by its line", async () => {
+  const typed = '\uFEFF// Spring\r\n[\r\n  { "id": "red", },\r\n]';
+  expect(await read(typed, "ARMS.JSON")).toEqual([{ id: "red" }]);
+  await expect(read(typed.replace('"red"', "red"), "arms.json")).rejects.toThrow(/arms.json line 3: .* at "red, },"/);
 });
