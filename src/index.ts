@@ -14,7 +14,8 @@ export type { Parameter, Policy, PolicySettings, ScenarioFacts } from "./core/po
 export { listPolicies, registerPolicy } from "./core/policies/registry.ts";
 export type { DecideRequest } from "./core/request.ts";
 export type { ScenarioInput } from "./core/settings.ts";
-export { readDsjson, toDsjsonLine } from "./files/dsjson.ts";
+export { readDsjson } from "./files/dsjson.ts";
+export { toDsjsonLine } from "./files/dsjson-export.ts";
 export { readJsonLines, toJsonLine } from "./files/json-lines.ts";
 export type { ArmTotal, History } from "./history/lessons.ts";
 export type { Stats } from "./ledger/stats.ts";

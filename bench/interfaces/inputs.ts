@@ -1,6 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { Random } from "../../src/core/random.ts";
-import { toDsjsonLine } from "../../src/files/dsjson.ts";
+import { toDsjsonLine } from "../../src/files/dsjson-export.ts";
 import { CSV_HEADER, toCsvLine } from "../../src/files/index.ts";
 import { toJsonLine } from "../../src/files/json-lines.ts";
 import type { LoggedEvent } from "../../src/wire/event.ts";

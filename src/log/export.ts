@@ -1,5 +1,5 @@
 import { CSV_HEADER, toCsvLine } from "../files/csv-export.ts";
-import { toDsjsonLine } from "../files/dsjson.ts";
+import { toDsjsonLine } from "../files/dsjson-export.ts";
 import { toJsonLine } from "../files/json-lines.ts";
 import type { Place } from "../ledger/book.ts";
 import { isExposed } from "../ledger/book.ts";

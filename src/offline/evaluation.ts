@@ -33,7 +33,7 @@ export interface EvaluationReport {
   readonly fields: readonly FieldReport[];
 }
 
-export const MOST_POLICIES = 100;
+const MOST_POLICIES = 100;
 const ARMS_NAMED = 20;
 
 /** Estimates what other policies would have earned on a log, one event at a time, in constant memory. */

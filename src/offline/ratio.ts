@@ -1,6 +1,6 @@
 export type Interval = [low: number, high: number];
 
-export const Z_95 = 1.96;
+const Z_95 = 1.96;
 
 /**
  * Σ top / Σ bottom over decisions, in constant memory. The sums may be of earlier-fitted predictions:

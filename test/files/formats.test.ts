@@ -1,6 +1,7 @@
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
-import { readDsjson, toDsjsonLine } from "../../src/files/dsjson.ts";
+import { readDsjson } from "../../src/files/dsjson.ts";
+import { toDsjsonLine } from "../../src/files/dsjson-export.ts";
 import { CSV_HEADER, openLog, toCsvLine } from "../../src/files/index.ts";
 import { readJsonLines, toJsonLine } from "../../src/files/json-lines.ts";
 import type { LoggedEvent } from "../../src/wire/event.ts";
