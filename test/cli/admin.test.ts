@@ -1,43 +1,22 @@
-import { execFile } from "node:child_process";
-import { existsSync, readFileSync, rmSync } from "node:fs";
-import { fileURLToPath } from "node:url";
-import { build } from "esbuild";
+import { existsSync, readFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { visitorOf } from "../../src/core/sampler.ts";
 import { jsonLines, traffic } from "../log/rig.ts";
+import { edgebandit } from "../support/command.ts";
 import { scratchFiles } from "../support/files.ts";
 import { startWorkerd } from "../support/workerd.ts";
 
 const file = scratchFiles();
-// Bundled once, since each run would otherwise spend a second compiling. It lies two folders below package.json, as dist/cli does.
-const command = fileURLToPath(new URL(`../../node_modules/.edgebandit-test/main-${process.pid}.js`, import.meta.url));
 let service: Awaited<ReturnType<typeof startWorkerd>>;
 
 beforeAll(async () => {
-  await build({
-    entryPoints: ["src/cli/main.ts"],
-    outfile: command,
-    bundle: true,
-    format: "esm",
-    platform: "node",
-    packages: "external",
-  });
   service = await startWorkerd({ worker: { r2Buckets: ["ARCHIVE"] } });
 });
 
-afterAll(async () => {
-  rmSync(command, { force: true });
-  await service.stop();
-});
+afterAll(() => service.stop());
 
-function run(...words: string[]): Promise<{ code: number; out: string; error: string }> {
-  const env = { ...process.env, ADMIN_KEY: service.adminKey, EDGEBANDIT_URL: service.origin };
-  return new Promise((resolve) =>
-    execFile(process.execPath, [command, ...words], { env }, (failure, out, error) =>
-      resolve({ code: Number(failure?.code ?? 0), out, error }),
-    ),
-  );
-}
+const run = (...words: string[]) => edgebandit(words, { ADMIN_KEY: service.adminKey, EDGEBANDIT_URL: service.origin });
 
 async function json(...words: string[]) {
   const { code, out, error } = await run(...words, "--json");
@@ -157,4 +136,9 @@ test("covers templates, alerts, webhooks, dead letters and the console's views",
   expect(await json("dead-letters", "replay")).toEqual({ removed: 0, remaining: 0 });
   expect(await json("inspect", "overview", "views")).toMatchObject({ armCount: 2 });
   expect((await run("policies")).out).toMatch(/linucb .*alpha/);
+});
+
+test("the key of a local service comes from .dev.vars, even as Notepad saves it", async () => {
+  const folder = dirname(file(`\uFEFFADMIN_KEY=${service.adminKey}\r\n`, ".dev.vars"));
+  expect(await edgebandit(["scenarios", "--url", service.origin], {}, folder)).toMatchObject({ code: 0 });
 });

@@ -4,8 +4,8 @@ import { evaluate, type LoggedEvent, toJsonLine } from "../../src/index.ts";
 import { Moments } from "../../src/offline/ratio.ts";
 import { average, summarise } from "../../src/simulate/statistics.ts";
 import { times } from "../../src/simulate/world.ts";
+import { edgebandit } from "../support/command.ts";
 import { scratchFiles } from "../support/files.ts";
-import { edgebandit } from "./command.ts";
 import { greedyLog, TRIALS } from "./logs.ts";
 
 const file = scratchFiles();
@@ -189,19 +189,30 @@ test.each([
   await expect(evaluate(log, { policies })).rejects.toThrow(message);
 });
 
-test("the command prints JSON in the order asked, and exits 2 on bad input", () => {
+test("the command prints JSON in the order asked, and exits 2 on bad input", async () => {
   const path = file([...greedyLog(1, 400)].map(toJsonLine).join(""), "log.jsonl");
-  const { stdout } = edgebandit("evaluate", path, "--policy", "uniform", "always:a", "--policy", "logged", "--json");
+  const { out } = await edgebandit([
+    "evaluate",
+    path,
+    "--policy",
+    "uniform",
+    "always:a",
+    "--policy",
+    "logged",
+    "--json",
+  ]);
   const figure = { estimate: expect.any(Number), interval: [expect.any(Number), expect.any(Number)] };
-  expect(JSON.parse(stdout)).toMatchObject({
+  expect(JSON.parse(out)).toMatchObject({
     events: 400,
     results: ["uniform", "always:a", "logged"].map((policy) => ({ policy, ...figure })),
   });
   const table = file("offer,reward\na,1\nb,0\nc,0\n");
-  expect(edgebandit("evaluate", table, "--arm", "offer", "--probability", "1/3").stdout).toMatch(/logged +0\.3333/);
-  expect(edgebandit("evaluate", table)).toMatchObject({
-    status: 2,
-    stdout: "",
-    stderr: expect.stringMatching(/^error: .*--arm COLUMN\n$/),
+  expect((await edgebandit(["evaluate", table, "--arm", "offer", "--probability", "1/3"])).out).toMatch(
+    /logged +0\.3333/,
+  );
+  expect(await edgebandit(["evaluate", table])).toMatchObject({
+    code: 2,
+    out: "",
+    error: expect.stringMatching(/^error: .*--arm COLUMN\n$/),
   });
 });

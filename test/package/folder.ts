@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
+import { COMMAND } from "../support/command.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
@@ -19,7 +20,7 @@ export function newFolder() {
       writeFileSync(join(path, name), text);
     },
     run: (args, env = {}) =>
-      spawnSync(process.execPath, [join(ROOT, "dist/cli/main.js"), ...args], {
+      spawnSync(process.execPath, [COMMAND, ...args], {
         cwd: path,
         env: { ...process.env, ...env },
         encoding: "utf8",

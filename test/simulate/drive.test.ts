@@ -1,7 +1,6 @@
-import { execFile } from "node:child_process";
-import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { ADMIN_KEY } from "../support/caller.ts";
+import { edgebandit } from "../support/command.ts";
 import { scratchFiles } from "../support/files.ts";
 import { startWorkerd } from "../support/workerd.ts";
 
@@ -12,12 +11,8 @@ beforeAll(async () => {
 });
 afterAll(() => service.stop());
 
-function edgebandit(key: string, ...words: string[]) {
-  const command = ["--import", "tsx", "src/cli/main.ts", ...words, "--url", service.origin];
-  return promisify(execFile)(process.execPath, command, { env: { ...process.env, ADMIN_KEY: key } });
-}
-
-const simulate = (key: string, ...words: string[]) => edgebandit(key, "simulate", ...words);
+const run = (key: string, ...words: string[]) => edgebandit([...words, "--url", service.origin], { ADMIN_KEY: key });
+const simulate = (key: string, ...words: string[]) => run(key, "simulate", ...words);
 
 async function scenarios() {
   const headers = { authorization: `Bearer ${ADMIN_KEY}` };
@@ -25,8 +20,8 @@ async function scenarios() {
 }
 
 test("a running service shifts traffic to the better cover, and the temporary scenario goes", async () => {
-  const { stdout } = await simulate(ADMIN_KEY, covers, "--rounds", "800", "--rate", "40", "--json");
-  const { arms, stats, sent } = JSON.parse(stdout);
+  const { out } = await simulate(ADMIN_KEY, covers, "--rounds", "800", "--rate", "40", "--json");
+  const { arms, stats, sent } = JSON.parse(out);
   expect(arms[0].id).toBe("bright");
   expect(arms[0].shares.at(-1)).toBeGreaterThan(0.8);
   expect(stats.decisions).toBe(800);
@@ -36,17 +31,17 @@ test("a running service shifts traffic to the better cover, and the temporary sc
 
 test("a named scenario is kept and can be evaluated, and one that exists is never touched", async () => {
   const words = ["autoregressive", "--rounds", "20", "--rate", "100", "--scenario", "kept"];
-  expect((await simulate(ADMIN_KEY, ...words)).stdout).toContain("The service counted 20 decisions");
-  await expect(simulate(ADMIN_KEY, ...words)).rejects.toMatchObject({
+  expect((await simulate(ADMIN_KEY, ...words)).out).toContain("The service counted 20 decisions");
+  expect(await simulate(ADMIN_KEY, ...words)).toMatchObject({
     code: 2,
-    stderr: expect.stringContaining("exists"),
+    error: expect.stringContaining("exists"),
   });
   const evaluated = async () =>
-    JSON.parse((await edgebandit(ADMIN_KEY, "evaluate", "--scenario", "kept", "--json")).stdout).events;
+    JSON.parse((await run(ADMIN_KEY, "evaluate", "--scenario", "kept", "--json")).out || "{}").events;
   // The log holds a decision once its window has closed.
   await expect.poll(evaluated, { timeout: 60_000, interval: 2_000 }).toBe(20);
 });
 
 test("a wrong key exits 3", async () => {
-  await expect(simulate("wrong", covers)).rejects.toMatchObject({ code: 3 });
+  expect(await simulate("wrong", covers)).toMatchObject({ code: 3 });
 });

@@ -17,7 +17,7 @@ import {
   worldFromTable,
 } from "../../src/simulate/index.ts";
 import { times } from "../../src/simulate/world.ts";
-import { edgebandit } from "../offline/command.ts";
+import { edgebandit } from "../support/command.ts";
 import { scratchFiles } from "../support/files.ts";
 
 const file = scratchFiles();
@@ -153,9 +153,9 @@ describe("a world from a table", () => {
   ])("is refused with the cause: case %#", (text, message) => expect(open(text)).rejects.toThrow(message));
 });
 
-test("the command prints a table, writes a report, and exits 2 on bad input", () => {
+test("the command prints a table, writes a report, and exits 2 on bad input", async () => {
   const report = file("", "report.html");
-  const { stdout } = edgebandit(
+  const { out } = await edgebandit([
     "simulate",
     "covers",
     "--rounds",
@@ -164,12 +164,12 @@ test("the command prints a table, writes a report, and exits 2 on bad input", ()
     "uniform,thompson",
     "--report",
     report,
-  );
-  expect(stdout).toMatch(/policy +regret +95% interval/);
+  ]);
+  expect(out).toMatch(/policy +regret +95% interval/);
   expect(readFileSync(report, "utf8")).toContain("thompson");
-  expect(edgebandit("simulate", "nowhere")).toMatchObject({
-    status: 2,
-    stderr: expect.stringContaining("built-in world"),
+  expect(await edgebandit(["simulate", "nowhere"])).toMatchObject({
+    code: 2,
+    error: expect.stringContaining("built-in world"),
   });
-  expect(edgebandit("simulate", "--runs", "0").status).toBe(2);
+  expect((await edgebandit(["simulate", "--runs", "0"])).code).toBe(2);
 });
