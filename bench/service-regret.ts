@@ -2,9 +2,10 @@
 // Usage: tsx bench/service-regret.ts [--repeat COUNT] [--rate PER_SECOND] [--policy NAME]
 import { parseArgs } from "node:util";
 import { Connection } from "../src/cli/connection.ts";
+import type { Stats } from "../src/ledger/stats.ts";
 import { policySettings } from "../src/offline/policy-name.ts";
 import { banditPlayer, streamsOf } from "../src/simulate/compare.ts";
-import { drive, type Stats } from "../src/simulate/drive.ts";
+import { drive } from "../src/simulate/drive.ts";
 import { manyArms, offers, type Player, play, summarise, type WorldMaker, wandering } from "../src/simulate/index.ts";
 import { average } from "../src/simulate/statistics.ts";
 import { ADMIN_KEY } from "../test/support/caller.ts";

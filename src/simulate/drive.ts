@@ -2,7 +2,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { clamp } from "../core/maths.ts";
 import type { PolicySettings } from "../core/policies/policy.ts";
 import type { Random } from "../core/random.ts";
+import type { Stats } from "../ledger/stats.ts";
 import { type Service, scenarioPath } from "../remote/service.ts";
+import type { ServedChoice } from "../wire/served.ts";
 import { type Player, play, type Run, type Watchers } from "./play.ts";
 import type { World } from "./world.ts";
 
@@ -13,17 +15,11 @@ export interface DriveOptions extends Watchers {
   readonly rate: number;
 }
 
-export interface Stats {
-  readonly decisions: number;
-  readonly learned: number;
-  readonly rewards: Record<"joined" | "duplicate" | "late" | "orphaned", number>;
-}
-
 export interface Drive extends Run {
   readonly seconds: number;
   /** How many rewards were sent. A zero is sent as silence, as a page would. */
   readonly sent: number;
-  readonly stats: Stats;
+  readonly stats: Pick<Stats, "decisions" | "learned" | "rewards">;
 }
 
 /** Simulated visitors answer at once; the slack is for a busy machine. */
@@ -50,12 +46,7 @@ export async function drive(service: Service, world: World, luck: Random, option
     async decide(contexts) {
       const answers = await Promise.all(
         contexts.map((context) =>
-          service.json<{ choices: { arm: string; token: string }[] }>(
-            "POST",
-            `${path}/decide`,
-            { context },
-            { asVisitor: true },
-          ),
+          service.json<{ choices: ServedChoice[] }>("POST", `${path}/decide`, { context }, { asVisitor: true }),
         ),
       );
       const choices = answers.map((answer) => answer.choices[0]);
