@@ -1,11 +1,12 @@
-import { blake2s } from "@noble/hashes/blake2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import type { Entry } from "./catalogue.ts";
+import { digester } from "./digest.ts";
 import { hashText, type Random, toUnit } from "./random.ts";
+
+const shortDigest = digester(8);
 
 /** Stands for a `userId` wherever one is stored. The salt differs by scenario, so holdouts do too. */
 export function visitorOf(userId: string, salt: string): string {
-  return bytesToHex(blake2s(utf8ToBytes(`${salt}:${userId}`), { dkLen: 8 }));
+  return shortDigest(`${salt}:${userId}`);
 }
 
 /** A number between 0 and 1 that places a request in or out of the holdout; always the same for one visitor. */

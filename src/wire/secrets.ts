@@ -1,5 +1,5 @@
-import { blake2s } from "@noble/hashes/blake2.js";
 import { bytesToHex, randomBytes } from "@noble/hashes/utils.js";
+import { digester } from "../core/digest.ts";
 
 const encoder = new TextEncoder();
 
@@ -12,9 +12,7 @@ export function randomSecret(bytes = 24): string {
 }
 
 /** What is stored in place of a key. Keys are long and random, so a quick hash is enough. */
-export function digestOf(key: string): string {
-  return bytesToHex(blake2s(toBytes(key)));
-}
+export const digestOf: (key: string) => string = digester(32);
 
 /** Compares in a time that depends only on the length of `expected`. */
 export function sameSecret(expected: string, given: string): boolean {
