@@ -6,7 +6,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-const PARTS = ["files", "commands", "callers", "console"];
+const PARTS = ["library", "files", "commands", "callers", "console"];
 
 const asked = process.argv.slice(2);
 if (!asked.every((part) => PARTS.includes(part))) throw new Error(`The parts are ${PARTS.join(", ")}.`);

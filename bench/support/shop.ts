@@ -11,6 +11,12 @@ export function visitor(random: Random, fields: number) {
   };
 }
 
+/** The same with any number of fields. */
+export function wideVisitor(random: Random, fields: number) {
+  const more = Array.from({ length: Math.max(0, fields - 8) }, (_, i) => [`tag${i}`, `v${random.below(2 + i)}`]);
+  return { ...visitor(random, fields), ...Object.fromEntries(more) };
+}
+
 /** About one visitor in ten clicks, and each device has its own favourite, so that the contextual models are at work. */
 export function clicks(random: Random, context, arm: string): boolean {
   return random.uniform() < (arm.at(-1) === context.device.at(-1) ? 0.12 : 0.04);
