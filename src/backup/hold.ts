@@ -1,4 +1,7 @@
 import { pack, unpack } from "../core/codec.ts";
+import { InputError } from "../core/input.ts";
+import type { Keeper } from "../ledger/keeper.ts";
+import type { Ledger } from "../ledger/ledger.ts";
 import { OUTSIDE, type Store } from "../ledger/store.ts";
 
 /**
@@ -15,6 +18,18 @@ export function heldUntil(store: Store): number {
 /** Whether a restore is replacing the scenario's records, which no time ends. */
 export function isBeingReplaced(store: Store): boolean {
   return heldUntil(store) === Infinity;
+}
+
+/** The ledger, unless a restore has it half replaced. */
+export function whole({ ledger }: Keeper): Ledger {
+  if (isBeingReplaced(ledger.store)) throw new InputError("the scenario is being restored; wait for that", "conflict");
+  return ledger;
+}
+
+/** Makes an owner's change, unless a restore would undo it. */
+export function change<Result>(keeper: Keeper, work: (ledger: Ledger, now: number) => Result): Result {
+  whole(keeper);
+  return keeper.write((ledger) => work(ledger, keeper.surroundings.now()));
 }
 
 export function hold(store: Store, until: number): void {

@@ -6,7 +6,7 @@ import { placeOf } from "../ledger/book.ts";
 import { type ClaimRecord, eventKey } from "../ledger/claims.ts";
 import { reconfigure } from "../ledger/configure.ts";
 import type { Ledger } from "../ledger/ledger.ts";
-import type { Part } from "../ledger/teach.ts";
+import { observationsOf, type Part, teachAll } from "../ledger/teach.ts";
 import { parseAddress } from "../wire/address.ts";
 import type { LoggedEvent } from "../wire/event.ts";
 import { digestOf } from "../wire/secrets.ts";
@@ -83,13 +83,12 @@ export function endProbation(ledger: Ledger, state: Imports["state"]): void {
 
 /** Teaches a pass of live data, which also judges any history that is on probation. */
 export function teachLive(ledger: Ledger, parts: readonly Part[]): void {
-  const observations = parts.flatMap((part) => part.observations);
   if (importsOf(ledger).state !== "probation") {
-    ledger.changeLearner().learn(observations);
+    teachAll(ledger, parts);
     return;
   }
   const probation = probationOf(ledger);
-  const ruling = probation.learn(ledger.changeLearner(), observations);
+  const ruling = probation.learn(ledger.changeLearner(), observationsOf(parts));
   if (!ruling) {
     ledger.store.put(PROBATION, probation.save());
     return;

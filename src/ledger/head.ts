@@ -70,10 +70,8 @@ export interface ScenarioHead {
   lastReward?: number;
 
   readonly watermark: Watermark;
-  /** Since when the learner has had more due than it could finish. */
-  behindSince?: number;
-  /** The latest pass that left work undone. */
-  lastBehind?: number;
+  /** Set by a pass that leaves work undone: how long the learner had been behind, and the pass's time. */
+  behind?: { readonly forMs: number; readonly at: number };
   /** Decisions from before this second have been deleted. */
   floor: number;
   logBytes: number;

@@ -1,7 +1,7 @@
 import { Learner } from "../core/learner.ts";
 import { LEARNED, type Page, SKIPPED } from "./book.ts";
 import type { Ledger } from "./ledger.ts";
-import type { Part } from "./teach.ts";
+import { type Part, teachAll } from "./teach.ts";
 
 /** Each try saves or loads the learner. This many find two or three bad packs among hundreds. */
 const TRIES = 40;
@@ -27,9 +27,8 @@ export function salvage(ledger: Ledger, lesson: readonly Part[]): void {
 
   const isLearned = (parts: readonly Part[]): boolean => {
     try {
-      const learner = ledger.changeLearner();
-      learner.learn(parts.flatMap(({ observations }) => observations));
-      sound = learner.save();
+      teachAll(ledger, parts);
+      sound = ledger.learner.save();
       return true;
     } catch {
       ledger.replaceLearner(Learner.load(sound, ledger.setup));

@@ -44,6 +44,14 @@ export interface Lesson {
   work: number;
 }
 
+export function observationsOf(parts: readonly Part[]): Observation[] {
+  return parts.flatMap(({ observations }) => observations);
+}
+
+export function teachAll(ledger: Ledger, parts: readonly Part[]): void {
+  ledger.changeLearner().learn(observationsOf(parts));
+}
+
 export function pastDecision(pack: Pack, line: Line, detail: NonNullable<Detail>): PastDecision {
   const [occasion, probabilities] = detail;
   return {

@@ -1,4 +1,3 @@
-import type { Observation } from "../core/observation.ts";
 import { cancel, firstAppointment } from "./agenda.ts";
 import { BOOKS, type Book, visitBy } from "./book.ts";
 import { reviewClaim } from "./claims.ts";
@@ -8,7 +7,7 @@ import type { Ledger } from "./ledger.ts";
 import { nextLesson } from "./maturity.ts";
 import { scrubBook } from "./omit.ts";
 import { keepMs } from "./retention.ts";
-import { type Lesson, type Part, teachPage } from "./teach.ts";
+import { type Lesson, observationsOf, teachAll, teachPage } from "./teach.ts";
 import { caughtUpTo, markerTime, nextChance } from "./watermark.ts";
 
 /** A deployed object cannot time itself, so a pass is bounded by counts: choices, plus this many for each appointment. */
@@ -16,19 +15,14 @@ const PASS_CHOICES = 10_000;
 const APPOINTMENT_COST = 10;
 /** A learner that has been behind for longer than this is being outrun, not catching up after a pause. */
 const CATCH_UP_MS = 60_000;
-/** A longer gap between passes is an outage, which is no sign of being outrun. */
-const PASS_MS = 10_000;
+/** The CPU time that Cloudflare gives an alarm. The rest of a longer gap between passes is an outage. */
+const LONGEST_PASS_MS = 30_000;
 
-function teachAtOnce(ledger: Ledger, parts: readonly Part[]): void {
-  ledger.changeLearner().learn(parts.flatMap(({ observations }) => observations));
-}
-
-/** Keeps the appointments that the queue has caught up with, and teaches the models what they bring. Returns what was learned. */
-export function work(ledger: Ledger, now: number, teach = teachAtOnce): Observation[] {
+/** Keeps the appointments that the queue has caught up with, and teaches the models what they bring. */
+export function work(ledger: Ledger, now: number, teach = teachAll): void {
   const { head, store } = ledger;
   const time = caughtUpTo(head.watermark, now);
-  if (now - (head.lastBehind ?? now) > PASS_MS) head.behindSince = undefined;
-  const behindMs = now - (head.behindSince ?? now);
+  const behindMs = head.behind ? head.behind.forMs + Math.min(now - head.behind.at, LONGEST_PASS_MS) : 0;
   const lesson: Lesson = {
     parts: [],
     maturities: new Map(),
@@ -43,12 +37,9 @@ export function work(ledger: Ledger, now: number, teach = teachAtOnce): Observat
     if (next.subject.startsWith(BOOKS)) reviewBook(ledger, next.subject, next.due, lesson);
     else reviewClaim(ledger, next.subject, next.due, keepMs(ledger));
   }
-  head.behindSince = next && next.due <= time ? (head.behindSince ?? now) : undefined;
-  head.lastBehind = head.behindSince === undefined ? undefined : now;
+  head.behind = next && next.due <= time ? { forMs: behindMs, at: now } : undefined;
   if (lesson.parts.length > 0) teach(ledger, lesson.parts);
-  const learned = lesson.parts.flatMap(({ page, observations }) => (page.sample === 0 ? [] : observations));
-  studyLesson(ledger, learned);
-  return learned;
+  studyLesson(ledger, observationsOf(lesson.parts.filter(({ page }) => page.sample !== 0)));
 }
 
 /** Books are brought up to their own appointment and no further, so that lessons come in the order of their ages. */

@@ -122,7 +122,7 @@ export function rewardRateFell(scene: Scene): readonly Finding[] {
     const bar = FALLEN * usual.rate;
     const deviation = Math.sqrt(bar / current.trials + (FALLEN * bar) / usual.trials);
     if (current.rate > bar - DEVIATIONS * deviation) return UNSURE;
-    const problem = `Over ${duration(span)}, the reward rate was ${formatPercent(1 - current.rate / usual.rate)} below its usual level. Check recent changes to the page and the arms.`;
+    const problem = `Over ${duration(span)}, the reward rate was ${formatPercent(1 - current.rate / usual.rate, 0)} below its usual level. Check recent changes to the page and the arms.`;
     return [{ problem }];
   }
   return UNSURE;

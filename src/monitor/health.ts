@@ -28,11 +28,12 @@ function gone({ watch }: Scene, name: MonitorName, subjects: readonly string[]):
 }
 
 export function queueLag({ ledger, now }: Scene): readonly Finding[] {
-  const { reached, marked = 0, lag } = ledger.head.watermark;
+  const { watermark, behind } = ledger.head;
+  const { reached, marked = 0, lag } = watermark;
   // A stalled queue delivers nothing to measure. What shows is that the object's own marker has not come back.
   const stalled = marked > reached ? now - (firstAppointment(ledger.store)?.due ?? now) : 0;
   const latest = now - (reached + lag) < 10 * MINUTE_MS ? lag : 0;
-  const worst = Math.max(stalled, latest, now - (ledger.head.behindSince ?? now));
+  const worst = Math.max(stalled, latest, behind ? behind.forMs + now - behind.at : 0);
   const problem = `Events are about ${duration(worst)} behind. Decisions go on, and learning waits for the queue. Check its consumer.`;
   return judge(worst, LONG_LAG_MS, LONG_LAG_MS / 4, problem);
 }
@@ -47,7 +48,7 @@ export function worseThanHoldout(scene: Scene): readonly Finding[] {
     const shortfall = (costs ? 1 : -1) * difference.estimate;
     const margin = difference.interval[1] - difference.estimate;
     if (shortfall <= margin) return shortfall < margin / 2 ? [{ subject, problem: null }] : [];
-    const size = estimate === null ? "" : `${formatPercent(Math.abs(estimate))} `;
+    const size = estimate === null ? "" : `${formatPercent(Math.abs(estimate), 0)} `;
     const what = subject === undefined ? "reward" : `of the event ${quote(subject)}`;
     const problem = `The policy gets ${size}${costs ? "more" : "less"} ${what} than the holdout, beyond chance. Check what the reward favours, or serve only the control.`;
     return [{ subject, problem }];
@@ -59,7 +60,7 @@ export function worseThanHoldout(scene: Scene): readonly Finding[] {
 function manyRewards({ rewards }: Scene, kind: "late" | "orphaned", meaning: string): readonly Finding[] {
   if (!rewards) return UNSURE;
   const share = rewards[kind] / rewards.all;
-  const problem = `${formatPercent(share)} of the last ${rewards.all} rewards ${meaning}`;
+  const problem = `${formatPercent(share, 0)} of the last ${rewards.all} rewards ${meaning}`;
   return judge(share, MANY + 1 / Math.sqrt(rewards.all), MANY / 2, problem);
 }
 
@@ -93,6 +94,6 @@ export function runawayField(scene: Scene): readonly Finding[] {
 
 export function storageFull({ ledger }: Scene): readonly Finding[] {
   const share = ledger.store.bytes() / LIMITS.storageBytes;
-  const problem = `Storage is ${formatPercent(share)} full. At the limit the oldest decisions go, even if their window is open. Lower log.days or log.megabytes.`;
+  const problem = `Storage is ${formatPercent(share, 0)} full. At the limit the oldest decisions go, even if their window is open. Lower log.days or log.megabytes.`;
   return judge(share, NEARLY_FULL, NEARLY_FULL - 0.1, problem);
 }

@@ -1,5 +1,5 @@
 import { type BackupCursor, backupPage } from "../backup/backup.ts";
-import { isBeingReplaced } from "../backup/hold.ts";
+import { change, whole } from "../backup/hold.ts";
 import { type Restoring, restorePage, restoringOf } from "../backup/restore.ts";
 import { InputError } from "../core/input.ts";
 import type { PolicySettings } from "../core/policies/policy.ts";
@@ -8,24 +8,12 @@ import { type RewardRange, rewardRange } from "../core/reward.ts";
 import { visitorOf } from "../core/sampler.ts";
 import { type Imported, type Imports, importHistory, importsOf, parseImport } from "../history/import.ts";
 import type { Keeper } from "../ledger/keeper.ts";
-import type { Ledger } from "../ledger/ledger.ts";
 import { type Erasure, eraseVisitor } from "../log/erase.ts";
 import { type LogPage, type LogQuery, latestStart, logPage } from "../log/export.ts";
 import { lookUp } from "../log/lookup.ts";
 import { type Retraining, retrainingOf, startRetraining, stopRetraining } from "../log/retrain.ts";
 import type { Cursor } from "../log/rows.ts";
 import type { Ticket } from "../wire/address.ts";
-
-/** The ledger, unless a restore has it half replaced. */
-function whole({ ledger }: Keeper): Ledger {
-  if (isBeingReplaced(ledger.store)) throw new InputError("the scenario is being restored; wait for that", "conflict");
-  return ledger;
-}
-
-function change<Result>(keeper: Keeper, work: (ledger: Ledger, now: number) => Result): Result {
-  whole(keeper);
-  return keeper.write((ledger) => work(ledger, keeper.surroundings.now()));
-}
 
 /** What can be asked of a scenario's log and stored state. */
 export const logOperations = {

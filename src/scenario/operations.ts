@@ -1,3 +1,4 @@
+import { change } from "../backup/hold.ts";
 import { InputError, parseJson } from "../core/input.ts";
 import { LIMITS } from "../core/limits.ts";
 import { parseScenario, type Scenario, type Settings } from "../core/settings.ts";
@@ -22,9 +23,8 @@ export interface Changed extends Settings {
   readonly armCount: number;
 }
 
-function change(keeper: Keeper, next: (ledger: Ledger) => Scenario): Changed {
-  const scenario = next(keeper.ledger);
-  keeper.write((ledger) => replaceScenario(ledger, scenario, keeper.surroundings.now()));
+function replace(keeper: Keeper, scenario: Scenario): Changed {
+  change(keeper, (ledger, now) => replaceScenario(ledger, scenario, now));
   return changed(keeper.ledger);
 }
 
@@ -47,17 +47,17 @@ export const scenarioOperations = {
 
   put(keeper: Keeper, name: string, json: string): Changed {
     const scenario = parseScenario(parseJson(json), SERVICE_HOLDOUT);
-    if (keeper.exists) return change(keeper, () => scenario);
+    if (keeper.exists) return replace(keeper, scenario);
     keeper.start({ name, keys: [] }, scenario);
     return changed(keeper.ledger);
   },
 
   patch(keeper: Keeper, json: string): Changed {
-    return change(keeper, (ledger) => patchedScenario(ledger, parseJson(json), SERVICE_HOLDOUT));
+    return replace(keeper, patchedScenario(keeper.ledger, parseJson(json), SERVICE_HOLDOUT));
   },
 
   patchArms(keeper: Keeper, json: string): Changed {
-    return change(keeper, (ledger) => withArmsPatched(ledger, parseJson(json)));
+    return replace(keeper, withArmsPatched(keeper.ledger, parseJson(json)));
   },
 
   read({ ledger: { settings, catalogue } }: Keeper): string {

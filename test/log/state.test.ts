@@ -116,6 +116,20 @@ describe("backup and restore", () => {
     expect((await service.choose("copy")).token).toMatch(/^1\.copy\./);
   });
 
+  test("a change of a scenario that is half replaced is refused, since the restore would undo it", async () => {
+    const service = await large();
+    await restore(service, await backUp(service));
+    expect((await service.admin("GET", `${S}/restore`)).state).toBe("replacing");
+    const changes = [
+      ["PUT", S, { arms: [{ id: "c" }] }],
+      ["PATCH", S, { holdout: 0.1 }],
+      ["PATCH", `${S}/arms`, { remove: ["a"] }],
+    ];
+    for (const change of changes) expect((await service.send(...change, { key: service.adminKey })).status).toBe(409);
+    await service.pass(1);
+    expect((await service.admin("PATCH", S, { holdout: 0.1 })).holdout).toBe(0.1);
+  });
+
   test("a change during a backup is reported, and an abandoned backup lets go", async () => {
     const service = await large();
     await expect(backUp(service, () => service.admin("PATCH", S, { holdout: 0.1 }))).rejects.toThrow(/changed during/);

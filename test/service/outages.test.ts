@@ -166,31 +166,21 @@ describe("learning", () => {
     expect((await service.stats("s")).learned).toBe(0);
   });
 
-  test("samples by decision when it is outrun, and learns everything again once it has caught up", async () => {
+  test("learns everything after a long outage, which is no sign of being outrun", async () => {
     const arms = Array.from({ length: 100 }, (_, i) => ({ id: `arm${i}`, item: `item${i}` }));
     const service = await serviceWith({ arms });
-    const items = arms.map(({ item }) => item);
-    const traffic = async (pages) => {
-      for (let page = 0; page < pages; page++) {
-        const { choices } = await service.decide("s", { items });
-        await service.reward(choices.slice(0, page % 4 === 0 ? 40 : 0).map(({ token }) => ({ token })));
-      }
-    };
-    await traffic(400);
-    await service.pass(5);
-    // As if the learner had been behind for two minutes by the time that these fall due.
-    const { keeper } = service.object("s");
-    await service.pass(6.5);
-    const now = service.clock.time;
-    keeper.write(({ head }) => Object.assign(head, { behindSince: now - 120_000, lastBehind: now }));
+    for (let page = 0; page < 400; page++) await service.decide("s", { items: arms.map(({ item }) => item) });
+    const object = service.object("s");
+    const setAlarm = object.setAlarm.bind(object);
+    // The object goes down for ten minutes after its first pass, with most of the work still to do.
+    vi.spyOn(object, "setAlarm").mockImplementation((time) => {
+      const { learned } = object.keeper.ledger.head;
+      return setAlarm(learned > 0 && learned < 15_000 ? time + 600_000 : time);
+    });
     await service.pass(60);
-    const { learned, pipeline } = await service.stats("s");
-    expect(learned + pipeline.skipped).toBe(40_000);
-    expect(learned / 40_000).toBeCloseTo(0.25, 1);
-    expect(unpack(keeper.ledger.learner.publish()).world.rewards.mean).toBeCloseTo(0.1, 1);
-    await traffic(10);
-    await service.pass(60);
-    expect((await service.stats("s")).learned).toBe(learned + 1000);
+    expect(object.keeper.ledger.head.learned).toBeLessThan(15_000);
+    await service.pass(600);
+    expect((await service.stats("s")).learned).toBe(40_000);
   });
 });
 
