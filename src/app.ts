@@ -1,12 +1,14 @@
 import { Hono } from "hono";
 import { Admin } from "./admin/admin.ts";
 import { addAlertRoutes } from "./admin/alerts.ts";
-import { addConsoleRoutes } from "./admin/console.ts";
 import { addDeadLetterRoutes } from "./admin/dead-letters.ts";
 import { addEvaluateRoute } from "./admin/evaluate.ts";
+import { addInsightRoutes } from "./admin/insight.ts";
 import { addLogRoutes } from "./admin/log.ts";
 import { addScenarioRoutes } from "./admin/scenarios.ts";
+import { addSessionRoutes } from "./admin/session.ts";
 import { addStateRoutes } from "./admin/state.ts";
+import { addTemplateRoutes } from "./admin/templates.ts";
 import { InputError } from "./core/input.ts";
 import { addDemoRoute } from "./demo/route.ts";
 import { errorResponse, PRIVATE_HEADERS, type Routes } from "./edge/http.ts";
@@ -27,7 +29,9 @@ export function createApp(isolate: Isolate): Hono<Routes> {
   addEvaluateRoute(admin);
   addStateRoutes(admin);
   addDeadLetterRoutes(admin);
-  addConsoleRoutes(admin);
+  addSessionRoutes(admin);
+  addInsightRoutes(admin);
+  addTemplateRoutes(admin);
   addAlertRoutes(admin);
 
   app.notFound((c) =>

@@ -1,5 +1,6 @@
 import type { Hono } from "hono";
-import { InputError } from "../core/input.ts";
+import type * as v from "valibot";
+import { InputError, parse, parseJson } from "../core/input.ts";
 import { LIMITS } from "../core/limits.ts";
 import { isAdminKey } from "../edge/access.ts";
 import { json, PRIVATE_HEADERS, type RouteContext, type Routes, readText } from "../edge/http.ts";
@@ -14,7 +15,7 @@ import { hasSession } from "./session.ts";
 type Method = "GET" | "PUT" | "POST" | "PATCH" | "DELETE";
 
 /** A Response is sent as it is, a string as JSON text, nothing as a 204, and anything else as JSON. */
-type Handler<Target> = (c: RouteContext, target: Target) => Promise<unknown>;
+type Handler<Targets extends unknown[] = []> = (c: RouteContext, ...targets: Targets) => Promise<unknown>;
 
 export interface NamedScenario {
   readonly name: string;
@@ -23,6 +24,11 @@ export interface NamedScenario {
 
 export function bodyOf(c: RouteContext): Promise<string> {
   return readText(c.req.raw, LIMITS.adminBodyBytes);
+}
+
+/** An empty body stands for an empty object. */
+export async function parsedBody<Output>(c: RouteContext, schema: v.GenericSchema<unknown, Output>): Promise<Output> {
+  return parse(schema, parseJson((await bodyOf(c)) || "{}"));
 }
 
 /** One scenario's answer among many. A broken one must not hide the others, so it is listed as unavailable. */
@@ -57,7 +63,7 @@ export class Admin {
     this.isolate = isolate;
   }
 
-  route(method: Method, path: string, handle: Handler<undefined>): void {
+  route(method: Method, path: string, handle: Handler): void {
     this.#app.on(method, path, async (c) => {
       const call = callOf(this.isolate, c);
       await limitRate(call);
@@ -67,7 +73,7 @@ export class Admin {
           "unauthorized",
         );
       }
-      const result = await handle(c, undefined);
+      const result = await handle(c);
       if (result instanceof Response) return result;
       if (result === undefined) return new Response(null, { status: 204 });
       return typeof result === "string"
@@ -77,7 +83,7 @@ export class Admin {
   }
 
   /** A route below a scenario that exists. After any but a GET, this isolate decides on the change at once. */
-  scenario(method: Method, path: string, handle: Handler<NamedScenario>): void {
+  scenario(method: Method, path: string, handle: Handler<[NamedScenario]>): void {
     this.route(method, `/v1/scenarios/:name${path}`, async (c) => {
       const name = c.req.param("name") ?? "";
       if (!isScenarioName(name) || !(await registryObject(c.env).has(name))) throw noSuchScenario(name);

@@ -1,10 +1,10 @@
-import { InputError, parse, parseJson } from "../core/input.ts";
+import { InputError } from "../core/input.ts";
 import type { RouteContext } from "../edge/http.ts";
 import { listingOf, send, type Webhook, webhookSchema } from "../monitor/webhook.ts";
 import { noSuchScenario } from "../registry/names.ts";
 import { registryObject } from "../scenario/api.ts";
 import { randomSecret } from "../wire/secrets.ts";
-import { type Admin, askEveryScenario, bodyOf } from "./admin.ts";
+import { type Admin, askEveryScenario, parsedBody } from "./admin.ts";
 
 async function namedWebhook(c: RouteContext): Promise<Webhook> {
   const webhook = (await registryObject(c.env).webhooks()).find(({ id }) => id === c.req.param("id"));
@@ -26,7 +26,7 @@ export function addAlertRoutes(admin: Admin): void {
 
   admin.route("POST", "/v1/webhooks", async (c) => {
     const registry = registryObject(c.env);
-    const wanted = parse(webhookSchema, parseJson(await bodyOf(c)));
+    const wanted = await parsedBody(c, webhookSchema);
     // A misspelt name would mean alerts that never come.
     const names = await registry.names();
     const unknown = wanted.scenarios?.find((name) => !names.includes(name));

@@ -1,10 +1,10 @@
 import * as v from "valibot";
-import { fields, InputError, parse, parseJson, wholeBetween } from "../core/input.ts";
+import { fields, InputError, wholeBetween } from "../core/input.ts";
 import { LIMITS } from "../core/limits.ts";
 import type { RouteContext } from "../edge/http.ts";
 import { Evaluation, type EvaluationReport } from "../offline/evaluation.ts";
 import type { PolicyName } from "../offline/policy-name.ts";
-import { type Admin, bodyOf, type NamedScenario } from "./admin.ts";
+import { type Admin, type NamedScenario, parsedBody } from "./admin.ts";
 import { queryOf, rangeFields } from "./log.ts";
 
 export const evaluateSchema = fields({
@@ -23,7 +23,7 @@ async function evaluateLog(
   c: RouteContext,
   { object }: NamedScenario,
 ): Promise<EvaluationReport & { truncated: boolean }> {
-  const { policies: asked, limit, ...times } = parse(evaluateSchema, parseJson((await bodyOf(c)) || "{}"));
+  const { policies: asked, limit, ...times } = await parsedBody(c, evaluateSchema);
   const query = queryOf(times, "jsonl", false);
   const { start, range, policy } = await object.latest(query, limit);
   const policies = (asked ?? ["logged", "uniform", policy]) as PolicyName[];

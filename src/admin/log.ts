@@ -1,7 +1,7 @@
 import type { Hono } from "hono";
 import * as v from "valibot";
 import { idSchema } from "../core/arm.ts";
-import { fields, InputError, parse, parseJson } from "../core/input.ts";
+import { fields, InputError, parse } from "../core/input.ts";
 import { admit } from "../edge/access.ts";
 import { PRIVATE_HEADERS, type RouteContext, type Routes } from "../edge/http.ts";
 import type { Isolate } from "../edge/isolate.ts";
@@ -12,7 +12,7 @@ import { eraseFromArchive } from "../log/archive.ts";
 import { FORMATS, type Format, type LogPage, type LogQuery } from "../log/export.ts";
 import { scenarioObject } from "../scenario/api.ts";
 import { scenarioOfKey, toBytes } from "../wire/secrets.ts";
-import { type Admin, bodyOf, type NamedScenario } from "./admin.ts";
+import { type Admin, type NamedScenario, parsedBody } from "./admin.ts";
 
 /** Present on a page of a log or a backup that is not the last. Send its value as `after`. */
 export const NEXT_HEADER = "edgebandit-next";
@@ -64,7 +64,7 @@ async function exportLog(c: RouteContext, { name, object }: NamedScenario): Prom
 }
 
 async function erase(c: RouteContext, { name, object }: NamedScenario): Promise<{ erased: number; next?: string }> {
-  const { userId, after } = parse(eraseSchema, parseJson(await bodyOf(c)));
+  const { userId, after } = await parsedBody(c, eraseSchema);
   const { erased, more } = after ? { erased: 0, more: false } : await object.eraseVisitor(userId);
   if (more) return { erased, next: "" };
   if (!c.env.ARCHIVE) return { erased };

@@ -1,7 +1,10 @@
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
+import { InputError } from "../core/input.ts";
+import { bearerKey, isAdminKey } from "../edge/access.ts";
 import type { RouteContext } from "../edge/http.ts";
 import { registryObject } from "../scenario/api.ts";
 import { digestOf, randomSecret } from "../wire/secrets.ts";
+import type { Admin } from "./admin.ts";
 
 const COOKIE = "edgebandit-session";
 const SESSION_SECONDS = 12 * 3600;
@@ -32,15 +35,23 @@ export async function hasSession(c: RouteContext, now: number): Promise<boolean>
   return registryObject(c.env).hasSession(digestFor(c, token), now);
 }
 
-export async function openSession(c: RouteContext, now: number): Promise<Response> {
+async function openSession(c: RouteContext, now: number): Promise<Response> {
+  // Otherwise a session could renew itself for ever.
+  if (!isAdminKey(c.env, bearerKey(c.req.raw))) throw new InputError("signing in needs the admin key", "unauthorized");
   const token = randomSecret();
   await registryObject(c.env).openSession(digestFor(c, token), now, now + 1000 * SESSION_SECONDS);
   setCookie(c, COOKIE, token, { ...cookieOptions(c), maxAge: SESSION_SECONDS });
   return c.body(null, 204);
 }
 
-export async function closeSession(c: RouteContext): Promise<Response> {
+async function closeSession(c: RouteContext): Promise<Response> {
   const token = deleteCookie(c, COOKIE, cookieOptions(c));
   if (token) await registryObject(c.env).closeSession(digestFor(c, token));
   return c.body(null, 204);
+}
+
+export function addSessionRoutes(admin: Admin): void {
+  admin.route("GET", "/v1/session", async () => undefined);
+  admin.route("POST", "/v1/session", (c) => openSession(c, admin.isolate.clock.now()));
+  admin.route("DELETE", "/v1/session", closeSession);
 }

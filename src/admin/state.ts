@@ -1,9 +1,9 @@
 import * as v from "valibot";
 import type { BackupCursor } from "../backup/backup.ts";
-import { fields, InputError, parse, parseJson } from "../core/input.ts";
+import { fields, InputError } from "../core/input.ts";
 import { LIMITS } from "../core/limits.ts";
 import { PRIVATE_HEADERS } from "../edge/http.ts";
-import { type Admin, bodyOf } from "./admin.ts";
+import { type Admin, bodyOf, parsedBody } from "./admin.ts";
 import { NEXT_HEADER } from "./log.ts";
 
 export const retrainSchema = fields({ policy: v.optional(v.unknown()) });
@@ -28,7 +28,7 @@ export function addStateRoutes(admin: Admin): void {
   admin.scenario("GET", "/retrain", (_, { object }) => object.retraining());
   admin.scenario("DELETE", "/retrain", (_, { object }) => object.cancelRetraining());
   admin.scenario("POST", "/retrain", async (c, { object }) =>
-    object.retrain(parse(retrainSchema, parseJson((await bodyOf(c)) || "{}")).policy),
+    object.retrain((await parsedBody(c, retrainSchema)).policy),
   );
 
   admin.scenario("GET", "/backup", async (c, { object }) => {

@@ -1,8 +1,7 @@
 import { pack } from "../core/codec.ts";
 import { InputError } from "../core/input.ts";
 import type { Keeper } from "../ledger/keeper.ts";
-import type { Store } from "../ledger/store.ts";
-import { OUTSIDE } from "../ledger/store.ts";
+import { OUTSIDE, type Store } from "../ledger/store.ts";
 import { hold, release } from "./hold.ts";
 import { checksum, sealPage } from "./page.ts";
 

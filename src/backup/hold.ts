@@ -1,8 +1,8 @@
-import { pack, unpack } from "../core/codec.ts";
+import { pack } from "../core/codec.ts";
 import { InputError } from "../core/input.ts";
 import type { Keeper } from "../ledger/keeper.ts";
 import type { Ledger } from "../ledger/ledger.ts";
-import { OUTSIDE, type Store } from "../ledger/store.ts";
+import { OUTSIDE, readValue, type Store } from "../ledger/store.ts";
 
 /**
  * A large backup or restore takes many calls, and the scenario must stand still for all of them. It goes on deciding,
@@ -11,8 +11,7 @@ import { OUTSIDE, type Store } from "../ledger/store.ts";
 const HOLD = `${OUTSIDE}hold`;
 
 export function heldUntil(store: Store): number {
-  const bytes = store.get(HOLD);
-  return bytes ? unpack<number>(bytes) : 0;
+  return readValue<number>(store, HOLD) ?? 0;
 }
 
 /** Whether a restore is replacing the scenario's records, which no time ends. */

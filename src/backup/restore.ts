@@ -7,7 +7,7 @@ import { Ledger } from "../ledger/ledger.ts";
 import { isClosed } from "../ledger/maturity.ts";
 import { MemoryStore } from "../ledger/memory-store.ts";
 import { isFull } from "../ledger/retention.ts";
-import { LAST, OUTSIDE, type Store } from "../ledger/store.ts";
+import { LAST, OUTSIDE, readValue, type Store } from "../ledger/store.ts";
 import { PAGE_RECORDS, readRecords } from "./backup.ts";
 import { hold, isBeingReplaced, release } from "./hold.ts";
 import { openPage } from "./page.ts";
@@ -38,8 +38,7 @@ export interface Restoring {
 }
 
 function jobOf(store: Store): Job | undefined {
-  const bytes = store.get(JOB);
-  return bytes && unpack<Job>(bytes);
+  return readValue<Job>(store, JOB);
 }
 
 export function restoringOf(store: Store): Restoring {
@@ -114,7 +113,7 @@ function switchOver(keeper: Keeper, { name, keys, epoch }: ScenarioHead, skipped
     store.put(key, store.get(READY + key) as Uint8Array);
     store.delete(READY + key);
   }
-  const head = unpack<ScenarioHead>(store.get("head") as Uint8Array);
+  const head = readValue(store, "head") as ScenarioHead;
   head.pipeline.skipped += skipped;
   store.put("head", pack({ ...head, name, keys, epoch: keeper.newEpoch(), formerEpoch: epoch } satisfies ScenarioHead));
   release(store);

@@ -29,8 +29,8 @@ export interface Page {
   /** The time of its last decision, from which its age is counted. */
   readonly last: number;
   readonly windowSeconds: number;
-  /** How many of the learning ages it has passed. */
-  stage: number;
+  /** How many rungs of the ladder of ages it has passed; see maturity.ts. */
+  rung: number;
   /** Whether facts have come since its last lesson. */
   revised: boolean;
   /** The share of its choices that are learned from, if not all. It is fixed at the first lesson, so that it cannot depend on what comes later. */

@@ -18,6 +18,8 @@ export interface ClaimRecord {
   address?: Address;
   facts: ClaimedFact[];
   overdue?: number;
+  /** Its appointment in the agenda. */
+  due?: number;
 }
 
 export const CLAIMS = "claim/";
@@ -84,7 +86,7 @@ function deliver(ledger: Ledger, address: Address, claimed: ClaimedFact): void {
 /** Points a record at its decision, and joins whatever waited in it. */
 function settleClaim(ledger: Ledger, key: string, address: Address): void {
   const waiting = ledger.records.read<ClaimRecord>(key);
-  ledger.records.write<ClaimRecord>(key, { address, facts: [] });
+  ledger.records.write<ClaimRecord>(key, { address, facts: [], due: waiting?.due });
   if (!waiting) return;
   for (const fact of waiting.facts) {
     if (fact.reward) ledger.head.rewards[waitingAs(waiting)]--;
@@ -112,7 +114,7 @@ export function joinByClaim(ledger: Ledger, claim: Claim, fact: Fact): void {
     // Which decision is a visitor's latest is known only once the queue has brought all that came before.
     const overdue = wholeSecond(fact.time + ("eventId" in claim ? patienceMs(ledger) : IN_FLIGHT_MS));
     schedule(ledger.store, { due: overdue, subject });
-    return { facts: [], overdue };
+    return { facts: [], overdue, due: overdue };
   });
   keepWaiting(ledger, record, claimed, (other) => other.claim.slot === claim.slot && other.claim.arm === claim.arm);
 }
@@ -133,12 +135,12 @@ export function reviewClaim(ledger: Ledger, subject: string, due: number, keepMs
   const fact = record.facts.reduce((earliest, other) => (other.time < earliest.time ? other : earliest));
   const address = "visitor" in fact.claim && latestExposed(ledger, fact.claim.visitor, fact);
   if (address) settleClaim(ledger, subject, address);
-  else if (record.overdue !== undefined) {
-    giveUp(ledger, record);
-    records.write(subject, record);
-  }
+  else giveUp(ledger, record);
   const ages = "visitor" in fact.claim && !address ? [...SEARCH_AGES_MS, keepMs] : [keepMs];
   const next = ages.map((age) => wholeSecond(fact.time + age)).find((time) => time > due);
   if (next === undefined) records.delete(subject);
-  else schedule(store, { due: next, subject });
+  else {
+    records.edit(subject, () => record).due = next;
+    schedule(store, { due: next, subject });
+  }
 }

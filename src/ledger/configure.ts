@@ -46,7 +46,9 @@ export function patchedScenario({ settings, catalogue }: Ledger, patch: unknown,
     throw new InputError("arms cannot be patched with the settings; use PATCH …/arms, or PUT the whole scenario");
   const switching = isObject(patch.policy) && (patch.policy.name ?? settings.policy.name) !== settings.policy.name;
   const merged = merge(switching ? { ...settings, policy: {} } : settings, patch, LIMITS.featureDepth) as object;
-  return parseScenario({ ...merged, arms: catalogue.listed }, defaultHoldout);
+  const arms = catalogue.listed;
+  // Only an arm's prior can come to disagree with the settings.
+  return { ...parseScenario({ ...merged, arms: arms.filter(({ prior }) => prior) }, defaultHoldout), arms };
 }
 
 export const armsPatchSchema = fields({

@@ -59,6 +59,8 @@ export interface ScenarioHead {
   keys: ScenarioKey[];
   catalogueVersion: number;
   modelVersion: number;
+  /** How many arms the catalogue has, adopted ones included. */
+  arms: number;
 
   requests: number;
   decisions: number;
@@ -92,6 +94,7 @@ export function freshHead(identity: Identity, settings: string): ScenarioHead {
     settings,
     catalogueVersion: 0,
     modelVersion: 0,
+    arms: 0,
     requests: 0,
     decisions: 0,
     learned: 0,

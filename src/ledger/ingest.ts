@@ -90,7 +90,7 @@ function addPack(ledger: Ledger, pack: Pack, segments: Map<number, number>): boo
     segment,
     last,
     windowSeconds,
-    stage: 0,
+    rung: 0,
     revised: false,
     marks: new Uint16Array(choices),
     outcomes: [],

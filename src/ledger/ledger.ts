@@ -7,7 +7,9 @@ import { learnerSetup, type Scenario, type Settings } from "../core/settings.ts"
 import { type Edition, PUBLICATION_FORMAT, type Publication } from "../wire/publication.ts";
 import { freshHead, type Identity, type ScenarioHead, STORAGE_FORMAT } from "./head.ts";
 import { Records } from "./records.ts";
-import type { Store } from "./store.ts";
+import { OUTSIDE, readValue, type Store } from "./store.ts";
+
+export const SNAPSHOTS = `${OUTSIDE}snapshot/`;
 
 /**
  * All that one scenario knows, over a store. The files beside this one are the things that can be done to it.
@@ -32,9 +34,8 @@ export class Ledger {
   }
 
   static open(store: Store): Ledger | undefined {
-    const bytes = store.get("head");
-    if (!bytes) return undefined;
-    const head = unpack<ScenarioHead>(bytes);
+    const head = readValue<ScenarioHead>(store, "head");
+    if (!head) return undefined;
     if (head.format !== STORAGE_FORMAT)
       throw new Error(`Storage format ${head.format} was written by a later version.`);
     return new Ledger(store, head);
@@ -112,13 +113,18 @@ export class Ledger {
       salt,
       keyDigests: keys.map(({ digest }) => digest),
       catalogue: sameEpoch && held.catalogue === catalogueVersion ? undefined : this.#required("catalogue"),
-      model: sameEpoch && held.model === modelVersion ? undefined : this.#modelSnapshot(),
+      model: sameEpoch && held.model === modelVersion ? undefined : this.snapshot,
     };
   }
 
-  #modelSnapshot(): Uint8Array {
+  /** Where the present model's snapshot is, if it has been stored. */
+  get snapshotKey(): string {
+    return `${SNAPSHOTS}${PUBLICATION_FORMAT}/${this.head.epoch}/${this.head.modelVersion}`;
+  }
+
+  get snapshot(): Uint8Array {
     // The copy drops the encoder's spare room, which a call between objects would otherwise carry.
-    this.#snapshot ??= this.learner.publish().slice();
+    this.#snapshot ??= this.store.get(this.snapshotKey) ?? this.learner.publish().slice();
     return this.#snapshot;
   }
 
@@ -133,6 +139,7 @@ export class Ledger {
     this.store.put("catalogue", bytes);
     this.#catalogue = catalogue;
     this.head.catalogueVersion = catalogue.version;
+    this.head.arms = catalogue.entries.length;
   }
 
   #required(key: string): Uint8Array {

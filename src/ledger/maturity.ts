@@ -1,4 +1,5 @@
 import { Delays } from "../core/delays.ts";
+import { sum } from "../core/maths.ts";
 import type { Page } from "./book.ts";
 import { editColumn, readColumn } from "./counts/columns.ts";
 import type { Ledger } from "./ledger.ts";
@@ -13,30 +14,30 @@ const AGES_SECONDS = [10, 30, 60, 120, 240, 480, 960, 1920, 3840, 6720, 10080].m
 /** Room for an isolate whose clock is a little behind the object's. */
 const GRACE_MS = 250;
 
-export function stagesOf(windowSeconds: number): number {
+export function rungsOf(windowSeconds: number): number {
   return AGES_SECONDS.findIndex((age) => age >= windowSeconds) + 1;
 }
 
 /** When a page reaches a rung, counted from 0. */
-function stageTime({ last, windowSeconds }: Page, stage: number): number {
-  return last + 1000 * Math.min(AGES_SECONDS[stage], windowSeconds) + GRACE_MS;
+function rungTime({ last, windowSeconds }: Page, rung: number): number {
+  return last + 1000 * Math.min(AGES_SECONDS[rung], windowSeconds) + GRACE_MS;
 }
 
 /** The latest sending time of the rewards that a lesson may use. Quick rewards wait for the slow ones of their age. */
-export function cutoffOf(time: number, windowSeconds: number, stage: number): number {
-  return time + 1000 * Math.min(AGES_SECONDS[stage], windowSeconds);
+export function cutoffOf(time: number, windowSeconds: number, rung: number): number {
+  return time + 1000 * Math.min(AGES_SECONDS[rung], windowSeconds);
 }
 
 /** Whether its windows have closed, and the queue has caught up with that moment. */
 export function isClosed(page: Page): boolean {
-  return page.stage >= stagesOf(page.windowSeconds);
+  return page.rung >= rungsOf(page.windowSeconds);
 }
 
 /** When a page next has something to teach. After its last rung, only a correction can bring it back. */
 export function nextLesson(page: Page): number {
-  const stages = stagesOf(page.windowSeconds);
-  if (page.stage < stages) return stageTime(page, page.stage);
-  return page.revised ? stageTime(page, stages - 1) : Infinity;
+  const rungs = rungsOf(page.windowSeconds);
+  if (page.rung < rungs) return rungTime(page, page.rung);
+  return page.revised ? rungTime(page, rungs - 1) : Infinity;
 }
 
 /** For each rung, over all arms: the choices that have reached it, and the sum and the squares of what they gained on the way. */
@@ -52,35 +53,34 @@ function editPooled({ records }: Ledger): Pooled {
 }
 
 /** Notes that a choice of the arm in `row` has reached a rung, with this much more reward than at the one before. */
-export function noteGain(ledger: Ledger, row: number, stage: number, gain: number): void {
+export function noteGain(ledger: Ledger, row: number, rung: number, gain: number): void {
   const pooled = editPooled(ledger);
-  pooled.seen[stage]++;
-  editColumn(ledger, "delays", `seen:${stage}`)[row]++;
+  pooled.seen[rung]++;
+  editColumn(ledger, "delays", `seen:${rung}`)[row]++;
   if (gain === 0) return;
-  pooled.gained[stage] += Math.abs(gain);
-  pooled.squares[stage] += gain ** 2;
-  editColumn(ledger, "delays", `gained:${stage}`)[row] += Math.abs(gain);
+  pooled.gained[rung] += Math.abs(gain);
+  pooled.squares[rung] += gain ** 2;
+  editColumn(ledger, "delays", `gained:${rung}`)[row] += Math.abs(gain);
 }
 
 /** For one window, gives the part of an arm's reward that has come by a rung, as far as is known now. */
-export function maturities(ledger: Ledger, windowSeconds: number): (row: number, stage: number) => number {
-  const ages = AGES_SECONDS.slice(0, stagesOf(windowSeconds)).map((age) => Math.min(age, windowSeconds));
+export function maturities(ledger: Ledger, windowSeconds: number): (row: number, rung: number) => number {
+  const ages = AGES_SECONDS.slice(0, rungsOf(windowSeconds)).map((age) => Math.min(age, windowSeconds));
   const pooled = editPooled(ledger);
-  const total = (values: Float64Array): number => values.reduce((sum, value) => sum + value, 0);
   // Amounts count as so many rewards of the size that dominates their variance.
-  const typicalReward = total(pooled.squares) / total(pooled.gained) || 1;
+  const typicalReward = sum(pooled.squares) / sum(pooled.gained) || 1;
   const delays = new Delays(ages, {
     seen: ages.map((_, rung) => pooled.seen[rung]),
     gained: ages.map((_, rung) => pooled.gained[rung] / typicalReward),
   });
   const known = new Map<number, number>();
-  return (row, stage) => {
+  return (row, rung) => {
     const column = (name: string): number[] =>
-      ages.map((_, rung) => readColumn(ledger, "delays", `${name}:${rung}`)[row] ?? 0);
-    const key = row * ages.length + stage;
+      ages.map((_, each) => readColumn(ledger, "delays", `${name}:${each}`)[row] ?? 0);
+    const key = row * ages.length + rung;
     const maturity =
       known.get(key) ??
-      delays.maturity({ seen: column("seen"), gained: column("gained").map((gain) => gain / typicalReward) }, stage);
+      delays.maturity({ seen: column("seen"), gained: column("gained").map((gain) => gain / typicalReward) }, rung);
     known.set(key, maturity);
     return maturity;
   };

@@ -6,11 +6,17 @@ const CACHE_BYTES = 6 * 2 ** 20;
 /** What even the smallest record costs in memory, on the same scale. */
 const ENTRY_BYTES = 150;
 
+/** A key without a slash names a record that a scenario has one of. Nearly every batch needs those, however large. */
+function isResident(key: string): boolean {
+  return !key.includes("/");
+}
+
 /** Decoded rows over a store. However often a record changes in one transaction, it is written once, at the end. */
 export class Records {
   readonly #store: Store;
   /** Least recently used first. */
   readonly #cached = new Map<string, { value: unknown; bytes: number }>();
+  readonly #resident = new Map<string, unknown>();
   readonly #changed = new Map<string, unknown>();
   #cachedBytes = 0;
   #changedBytes = 0;
@@ -21,6 +27,7 @@ export class Records {
 
   read<Value>(key: string): Value | undefined {
     if (this.#changed.has(key)) return this.#changed.get(key) as Value;
+    if (this.#resident.has(key)) return this.#resident.get(key) as Value;
     const known = this.#cached.get(key);
     if (known) return this.#remember(key, known.value, known.bytes) as Value;
     const bytes = this.#store.get(key);
@@ -41,26 +48,36 @@ export class Records {
 
   delete(key: string): void {
     this.#changed.delete(key);
+    this.#resident.delete(key);
     this.#forget(key);
     this.#store.delete(key);
   }
 
   /** Bounds the memory of a long transaction. Like `flush`, it ends the life of every record from `edit`. */
   flushIfLarge(): void {
-    if (this.#changedBytes > CACHE_BYTES / 2) this.flush();
+    if (this.#changedBytes > CACHE_BYTES / 2) this.#flush([...this.#changed.keys()].filter((key) => !isResident(key)));
   }
 
   flush(): void {
+    this.#flush([...this.#changed.keys()]);
+  }
+
+  #flush(keys: readonly string[]): void {
     this.#changedBytes = 0;
-    for (const [key, value] of this.#changed) {
+    for (const key of keys) {
+      const value = this.#changed.get(key);
       const bytes = pack(value);
       this.#store.put(key, bytes);
+      this.#changed.delete(key);
       this.#remember(key, value, ENTRY_BYTES + bytes.length);
     }
-    this.#changed.clear();
   }
 
   #remember(key: string, value: unknown, bytes: number): unknown {
+    if (isResident(key)) {
+      this.#resident.set(key, value);
+      return value;
+    }
     this.#forget(key);
     this.#cached.set(key, { value, bytes });
     this.#cachedBytes += bytes;

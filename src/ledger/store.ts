@@ -1,3 +1,5 @@
+import { unpack } from "../core/codec.ts";
+
 /** Ordered, durable bytes: SQLite in a scenario's object, a map in the library and the fault simulation. */
 export interface Store {
   get(key: string): Uint8Array | undefined;
@@ -20,6 +22,12 @@ export const OUTSIDE = "~";
 
 /** The value of a record whose key says everything. */
 export const NOTHING = new Uint8Array(1);
+
+/** A packed value, straight from the store. */
+export function readValue<Value>(store: Store, key: string): Value | undefined {
+  const bytes = store.get(key);
+  return bytes && unpack<Value>(bytes);
+}
 
 /** The keys that start with `prefix`, in order. */
 export function keysUnder(store: Store, prefix: string, limit = Infinity): string[] {

@@ -18,7 +18,7 @@ import {
 } from "./book.ts";
 import { entryAt } from "./counts/tally.ts";
 import type { Ledger } from "./ledger.ts";
-import { cutoffOf, maturities, nextLesson, noteGain, stagesOf } from "./maturity.ts";
+import { cutoffOf, maturities, nextLesson, noteGain, rungsOf } from "./maturity.ts";
 
 const BYTES_PER_CHOICE = 400;
 
@@ -67,34 +67,34 @@ function lot(pack: Pack, index: number): number {
 }
 
 /** How far above the default reward a choice stands at a rung. */
-function excessAt(pack: Pack, line: Line, outcome: Outcome | undefined, stage: number): number {
-  if (!outcome || stage < 0) return 0;
-  const { value = pack.defaultReward } = aggregate(outcome.facts, cutoffOf(line.time, pack.windowSeconds, stage), true);
+function excessAt(pack: Pack, line: Line, outcome: Outcome | undefined, rung: number): number {
+  if (!outcome || rung < 0) return 0;
+  const { value = pack.defaultReward } = aggregate(outcome.facts, cutoffOf(line.time, pack.windowSeconds, rung), true);
   return value - pack.defaultReward;
 }
 
 /** Teaches a page whatever is due by `time`: the difference between where each choice stands and what it has taught. */
 export function teachPage(ledger: Ledger, book: Book, page: Page, time: number, lesson: Lesson): void {
-  const stages = stagesOf(page.windowSeconds);
+  const rungs = rungsOf(page.windowSeconds);
   while (nextLesson(page) <= time) {
-    if (page.stage === 0 && lesson.sample < 1) page.sample = lesson.sample;
-    const climbing = page.stage < stages;
-    teachStage(ledger, packOf(ledger, book, page), page, climbing ? page.stage++ : stages - 1, climbing, lesson);
+    if (page.rung === 0 && lesson.sample < 1) page.sample = lesson.sample;
+    const climbing = page.rung < rungs;
+    teachRung(ledger, packOf(ledger, book, page), page, climbing ? page.rung++ : rungs - 1, climbing, lesson);
     page.revised = false;
   }
 }
 
-function teachStage(ledger: Ledger, pack: Pack, page: Page, stage: number, climbing: boolean, lesson: Lesson): void {
+function teachRung(ledger: Ledger, pack: Pack, page: Page, rung: number, climbing: boolean, lesson: Lesson): void {
   const { head, catalogue } = ledger;
   const { marks } = page;
-  const stages = stagesOf(page.windowSeconds);
+  const rungs = rungsOf(page.windowSeconds);
   const outcomes = new Map(page.outcomes.map((outcome) => [outcome.index, outcome]));
   const stepsFor = (row: number, index: number): number => {
-    if (stage === stages - 1) return WEIGHT_STEPS;
+    if (rung === rungs - 1) return WEIGHT_STEPS;
     const maturity = lesson.maturities.get(page.windowSeconds) ?? maturities(ledger, page.windowSeconds);
     lesson.maturities.set(page.windowSeconds, maturity);
     // Rounding is dithered, so it adds no bias.
-    return Math.floor(WEIGHT_STEPS * maturity(row, stage) + lot(pack, ~index));
+    return Math.floor(WEIGHT_STEPS * maturity(row, rung) + lot(pack, ~index));
   };
   let details: Detail[] | undefined;
   const observations: Observation[] = [];
@@ -117,8 +117,8 @@ function teachStage(ledger: Ledger, pack: Pack, page: Page, stage: number, climb
       if (!entry) continue;
 
       const outcome = outcomes.get(index);
-      const excess = excessAt(pack, line, outcome, stage);
-      if (climbing && stages > 1) noteGain(ledger, entry.row, stage, excess - excessAt(pack, line, outcome, stage - 1));
+      const excess = excessAt(pack, line, outcome, rung);
+      if (climbing && rungs > 1) noteGain(ledger, entry.row, rung, excess - excessAt(pack, line, outcome, rung - 1));
       const [hadSteps, hadExcess] = [marks[index] & WEIGHT_BITS, outcome?.taught ?? 0];
       const steps = Math.max(hadSteps, stepsFor(entry.row, index));
       if (steps === hadSteps && excess === hadExcess) continue;

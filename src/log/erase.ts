@@ -1,16 +1,15 @@
+import { cancel } from "../ledger/agenda.ts";
 import { bookKey, type Place, placeOf, rewritePack, VOID } from "../ledger/book.ts";
 import { CLAIMS, type ClaimRecord } from "../ledger/claims.ts";
 import { giveUp } from "../ledger/join.ts";
 import type { Duty } from "../ledger/keeper.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { dropEventId } from "../ledger/retention.ts";
-import { keysUnder, LAST, NOTHING, sortable } from "../ledger/store.ts";
+import { keysUnder, NOTHING, sortable } from "../ledger/store.ts";
 import { HOUR_MS, MINUTE_MS } from "../ledger/time.ts";
 import { forgetVisitor, visitsOf } from "../ledger/visitors.ts";
 
 const PASS_DECISIONS = 500;
-const KEYS_AT_ONCE = 10_000;
-const AGENDA = "agenda/";
 const ERASURES = "erasure/";
 /** Decisions may still be in a buffer or on the queue, so an erasure is repeated after these times. */
 const REPEATS_MS = [MINUTE_MS, 6 * HOUR_MS];
@@ -35,30 +34,18 @@ function eraseDecision(ledger: Ledger, { book, page, line }: Place): void {
   });
 }
 
-/** An appointment's key holds its subject, and so the visitor and the reward's id. Its time is not kept, so it is searched for. */
-function cancelAppointments({ store }: Ledger, subjects: ReadonlySet<string>): void {
-  const subjectAt = `${AGENDA}${sortable(0)}/`.length;
-  for (let from = AGENDA; ; ) {
-    const keys = store.keys(from, AGENDA + LAST, KEYS_AT_ONCE);
-    for (const key of keys) if (subjects.has(key.slice(subjectAt))) store.delete(key);
-    if (keys.length < KEYS_AT_ONCE) return;
-    from = `${keys[KEYS_AT_ONCE - 1]}\u0001`;
-  }
-}
-
 /** Rewards that were sent by user id are filed under the visitor. */
 function eraseClaims(ledger: Ledger, visitor: string, before: number): void {
   const prefix = `${CLAIMS}visitor/${visitor}/`;
-  const erased = new Set<string>();
   for (const key of keysUnder(ledger.store, prefix)) {
     const claim = ledger.records.read<ClaimRecord>(key);
     if (!claim || claim.facts.some(({ time }) => time > before) || 1000 * (claim.address?.second ?? 0) > before)
       continue;
     giveUp(ledger, claim);
     ledger.records.delete(key);
-    erased.add(key);
+    // An appointment's key holds its subject, and so the visitor and the reward's id.
+    if (claim.due !== undefined) cancel(ledger.store, { due: claim.due, subject: key });
   }
-  if (erased.size > 0) cancelAppointments(ledger, erased);
 }
 
 /** Erases one pass's worth of the decisions that were made for a visitor up to `before`. */

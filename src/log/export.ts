@@ -1,8 +1,7 @@
 import { CSV_HEADER, toCsvLine } from "../files/csv-export.ts";
 import { toDsjsonLine } from "../files/dsjson-export.ts";
 import { toJsonLine } from "../files/json-lines.ts";
-import type { Place } from "../ledger/book.ts";
-import { isExposed } from "../ledger/book.ts";
+import { isExposed, type Place } from "../ledger/book.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { isClosed } from "../ledger/maturity.ts";
 import type { LoggedEvent } from "../wire/event.ts";

@@ -1,4 +1,3 @@
-import { pack, unpack } from "../core/codec.ts";
 import { Learner } from "../core/learner.ts";
 import type { Observation } from "../core/observation.ts";
 import { observe } from "../core/observe.ts";
@@ -36,13 +35,12 @@ export interface Retraining {
   readonly reason?: string;
 }
 
-function jobOf({ store }: Ledger): Job | undefined {
-  const bytes = store.get(JOB);
-  return bytes && unpack<Job>(bytes);
+function jobOf({ records }: Ledger): Job | undefined {
+  return records.read<Job>(JOB);
 }
 
-function saveJob({ store }: Ledger, job: Job): void {
-  store.put(JOB, pack(job));
+function saveJob({ records, store }: Ledger, job: Job): void {
+  records.write(JOB, job);
   if (job.state !== "running") store.delete(LEARNER);
 }
 
@@ -69,13 +67,13 @@ export function stopRetraining(ledger: Ledger, state: "cancelled" | "failed", re
 
 /** Exactly what the serving learner has been taught of a choice, so that its later instalments suit the new one too. */
 function taughtOf({ catalogue }: Ledger, place: Place, reader: RowReader): Observation | undefined {
-  const { page, pack: stored, line, index } = place;
+  const { page, pack, line, index } = place;
   const weight = (page.marks[index] & WEIGHT_BITS) / WEIGHT_STEPS;
   const excess = outcomeOf(place)?.taught ?? 0;
   const detail = weight > 0 || excess !== 0 ? reader.detail(place) : null;
   if (!detail) return undefined;
-  const instalment = { weight, reward: weight * stored.defaultReward + excess, taught: 0 };
-  return observe(catalogue, pastDecision(stored, line, detail), index - line.first, instalment);
+  const instalment = { weight, reward: weight * pack.defaultReward + excess, taught: 0 };
+  return observe(catalogue, pastDecision(pack, line, detail), index - line.first, instalment);
 }
 
 /** One step's observations. The end is the first book that has taught nothing yet: the new learner gets that one live. */
@@ -84,7 +82,7 @@ function readStep(ledger: Ledger, from: Cursor): { observations: Observation[]; 
   const observations: Observation[] = [];
   let work = 0;
   for (const [place, next] of placesFrom(ledger, from)) {
-    if (place.page.stage === 0 && place.book.pages.every(({ stage }) => stage === 0)) break;
+    if (place.page.rung === 0 && place.book.pages.every(({ rung }) => rung === 0)) break;
     if (work >= STEP_CHOICES) return { observations, next };
     work += workOf(place.page, place.pack) / place.page.marks.length;
     const observation = taughtOf(ledger, place, reader);

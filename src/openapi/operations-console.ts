@@ -1,5 +1,6 @@
 import * as v from "valibot";
-import { rangeSchema, templateSchema } from "../admin/console.ts";
+import { rangeSchema } from "../admin/insight.ts";
+import { templateSchema } from "../admin/templates.ts";
 import { fields } from "../core/input.ts";
 import { scenarioSchema } from "../core/settings.ts";
 import { armQuerySchema } from "../insight/arms.ts";

@@ -1,6 +1,6 @@
-import { pack, unpack } from "../core/codec.ts";
+import { pack } from "../core/codec.ts";
 import { LIMITS } from "../core/limits.ts";
-import { keysUnder, LAST, type Store } from "../ledger/store.ts";
+import { keysUnder, LAST, readValue, type Store } from "../ledger/store.ts";
 
 /** A message that the consumer gave up on. They are kept in the registry, since their own object may be what is broken. */
 export interface DeadLetter {
@@ -42,10 +42,7 @@ export const deadLetterOperations = {
   deadLetters(store: Store, scenario: string | undefined, limit: number, after?: string): DeadLetter[] {
     const [prefix, next] = [prefixOf(scenario), `${PREFIX}${after ?? ""}\u0001`];
     const keys = store.keys(next.startsWith(prefix) ? next : prefix, prefix + LAST, limit);
-    return keys.flatMap((key) => {
-      const bytes = store.get(key);
-      return bytes ? unpack<DeadLetter>(bytes) : [];
-    });
+    return keys.flatMap((key) => readValue<DeadLetter>(store, key) ?? []);
   },
 
   /** They hold visitors' contexts, so they go when their scenario is erased. */

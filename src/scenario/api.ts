@@ -6,12 +6,14 @@ import { templateOperations } from "../registry/templates.ts";
 import { webhookOperations } from "../registry/webhooks.ts";
 import { type Remote, remote } from "./calls.ts";
 import { insightOperations } from "./insight-operations.ts";
+import { keyOperations } from "./key-operations.ts";
 import { logOperations } from "./log-operations.ts";
 import { scenarioOperations } from "./operations.ts";
 
 /** All that each kind of object answers. A feature adds its own table here. */
 export const SCENARIO_OPERATIONS = {
   ...scenarioOperations,
+  ...keyOperations,
   ...logOperations,
   ...insightOperations,
 };

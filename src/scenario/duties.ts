@@ -6,11 +6,12 @@ import { retraining } from "../log/retrain.ts";
 import { scrubbing } from "../log/scrub.ts";
 import { learning } from "./learning.ts";
 import { unparking, yielding } from "./receiving.ts";
+import { resting } from "./resting.ts";
 import { monitoring, notifying } from "./watching.ts";
 
 /** All that a scenario's object does without being asked. Sweeping comes first, so that a full object has room to learn. */
 export const DUTIES: readonly Duty[] = [
   restoring,
   unparking,
-  ...[sweeping, learning, erasing, scrubbing, retraining, monitoring, notifying].map(yielding),
+  ...[sweeping, learning, erasing, scrubbing, retraining, resting, monitoring, notifying].map(yielding),
 ];

@@ -1,21 +1,14 @@
 import { change } from "../backup/hold.ts";
-import { InputError, parseJson } from "../core/input.ts";
-import { LIMITS } from "../core/limits.ts";
+import { parseJson } from "../core/input.ts";
 import { parseScenario, type Scenario, type Settings } from "../core/settings.ts";
 import { patchedScenario, replaceScenario, withArmsPatched } from "../ledger/configure.ts";
 import type { Keeper } from "../ledger/keeper.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { statsOf } from "../ledger/stats.ts";
 import type { Edition, Publication } from "../wire/publication.ts";
-import { digestOf, newScenarioKey } from "../wire/secrets.ts";
 import { receive } from "./receiving.ts";
 
 export const SERVICE_HOLDOUT = 0.05;
-
-export interface KeyListing {
-  readonly id: string;
-  readonly created: string;
-}
 
 /** What a change leaves: the settings with their defaults filled in, and how many arms there are. */
 export interface Changed extends Settings {
@@ -78,29 +71,5 @@ export const scenarioOperations = {
 
   erase(keeper: Keeper): Promise<void> {
     return keeper.erase();
-  },
-
-  /** Only the key's digest is kept, so this is the one time that it can be seen. */
-  createKey(keeper: Keeper): KeyListing & { readonly key: string } {
-    const { secret, now } = keeper.surroundings;
-    const { name, keys } = keeper.ledger.head;
-    if (keys.length >= LIMITS.keysPerScenario)
-      throw new InputError(`a scenario has at most ${LIMITS.keysPerScenario} keys; revoke one first`, "conflict");
-    const key = newScenarioKey(name, secret());
-    const digest = digestOf(key);
-    const stored = { id: digest.slice(0, 12), digest, created: now() };
-    keeper.write(({ head }) => head.keys.push(stored));
-    return { key, id: stored.id, created: new Date(stored.created).toISOString() };
-  },
-
-  listKeys({ ledger }: Keeper): KeyListing[] {
-    return ledger.head.keys.map(({ id, created }) => ({ id, created: new Date(created).toISOString() }));
-  },
-
-  revokeKey(keeper: Keeper, id: string): void {
-    const keys = keeper.ledger.head.keys.filter((key) => key.id !== id);
-    if (keys.length === keeper.ledger.head.keys.length)
-      throw new InputError("no key has this id; list them with GET …/keys", "not_found");
-    keeper.write(({ head }) => Object.assign(head, { keys }));
   },
 };

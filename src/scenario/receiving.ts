@@ -1,10 +1,10 @@
 import { heldUntil } from "../backup/hold.ts";
-import { pack, unpack } from "../core/codec.ts";
+import { pack } from "../core/codec.ts";
 import { firstAppointment } from "../ledger/agenda.ts";
 import { ingest } from "../ledger/ingest.ts";
 import type { Duty, Keeper } from "../ledger/keeper.ts";
 import type { Ledger } from "../ledger/ledger.ts";
-import { keysUnder, LAST, OUTSIDE, type Store, sortable } from "../ledger/store.ts";
+import { keysUnder, LAST, OUTSIDE, readValue, type Store, sortable } from "../ledger/store.ts";
 import { noteSilence } from "../ledger/watermark.ts";
 import { post } from "../platform.ts";
 import { decodeMessage } from "../wire/message.ts";
@@ -42,9 +42,8 @@ export const unparking: Duty = {
     const { surroundings } = keeper;
     const { store } = surroundings;
     for (const key of keysUnder(store, PARKED, UNPARKED_AT_ONCE)) {
-      const bytes = store.get(key);
-      if (!bytes || heldUntil(store) > now) return;
-      const messages = unpack<Uint8Array[]>(bytes);
+      const messages = readValue<Uint8Array[]>(store, key);
+      if (!messages || heldUntil(store) > now) return;
       try {
         take(keeper, messages);
       } catch (error) {
