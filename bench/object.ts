@@ -1,12 +1,13 @@
 /** One scenario's object on workerd's SQLite, under `auto` with 10 arms and 8 context fields. */
 import { runInObject } from "./support/run-in-object.ts";
 
-const learning = await runInObject("object", { decisions: 200_000, windowSeconds: 5 });
+for (const perSecond of [1_000, 10_000]) {
+  const busy = await runInObject("object", { perSecond, seconds: 50, windowSeconds: 30, clickSeconds: 10 });
+  console.log(
+    `Joining and learning at ${perSecond} decisions a second: ${busy.perSecond.toFixed(0)} for each second of work, with their rewards (${busy.learned} of ${busy.decisions} learned). Waking with that model: ${busy.wakeMs.toFixed(0)} ms.`,
+  );
+}
+const pending = await runInObject("object", { perSecond: 10_000, seconds: 100, windowSeconds: 600, clickSeconds: 1 });
 console.log(
-  `Joining and learning: ${learning.perSecond.toFixed(0)} decisions a second, with their rewards (${learning.learned} learned).`,
+  `Waking with ${pending.decisions - pending.learned} pending decisions, up to a published snapshot: ${pending.wakeMs.toFixed(0)} ms.`,
 );
-const pending = await runInObject("object", { decisions: 1_000_000, windowSeconds: 600 });
-console.log(
-  `Waking with ${1_000_000 - pending.learned} pending decisions, up to a published snapshot: ${pending.wakeMs.toFixed(0)} ms.`,
-);
-console.log(`Waking with a trained model: ${learning.wakeMs.toFixed(0)} ms.`);

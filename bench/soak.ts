@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fetch } from "miniflare";
 import { Random } from "../src/core/random.ts";
+import { inspect } from "./support/inspector.ts";
 import { runService } from "./support/running.ts";
 import { clicks, offers, visitor } from "./support/shop.ts";
 
@@ -12,6 +12,7 @@ const DECISIONS = Number(process.argv[2] ?? 1_000_000);
 const STAGES = 10;
 const folder = mkdtempSync(join(tmpdir(), "edgebandit-bench-"));
 const service = await runService(folder);
+const inspector = await inspect(service.miniflare);
 const random = new Random(1);
 const arms = new Map(offers(10).map(({ id }) => [id, { id, decisions: 0, reward: 0 }]));
 let [made, rewarded] = [0, 0];
@@ -34,27 +35,13 @@ async function visit(until: number) {
   await service.post("/v1/rewards", rewards);
 }
 
-/** What the isolate holds, garbage included. Locally the routes, the consumer and the objects all share it. */
-async function isolateMegabytes(): Promise<number> {
-  const { port } = await service.miniflare.getInspectorURL();
-  const origin = `http://127.0.0.1:${port}`;
-  const { webSocket } = await fetch(`${origin}/edgebandit`, { headers: { upgrade: "websocket", origin } });
-  webSocket.accept();
-  const { usedSize, backingStorageSize } = await new Promise((resolve) => {
-    webSocket.addEventListener("message", ({ data }) => JSON.parse(data).id === 1 && resolve(JSON.parse(data).result));
-    webSocket.send(JSON.stringify({ id: 1, method: "Runtime.getHeapUsage" }));
-  });
-  webSocket.close();
-  return (usedSize + backingStorageSize) / 2 ** 20;
-}
-
 try {
   await service.put("s", { arms: offers(10), reward: { windowSeconds: 30 } });
   console.log("| Decisions | Isolate, MB | Whole process, MB | Stored, MB |\n|---|---|---|---|");
   for (let stage = 1; stage <= STAGES; stage++) {
     await Promise.all(Array.from({ length: 16 }, () => visit((stage * DECISIONS) / STAGES)));
     const stored = (await service.stats("s")).pipeline.storageBytes / 2 ** 20;
-    const sizes = [await isolateMegabytes(), service.process().megabytes, stored];
+    const sizes = [await inspector.megabytes(), service.process().megabytes, stored];
     console.log(`| ${made.toLocaleString("en")} | ${sizes.map((size) => size.toFixed(0)).join(" | ")} |`);
   }
   const stats = await service.settled("s", ({ learned, pipeline }) => learned + pipeline.skipped >= made);
@@ -68,6 +55,7 @@ try {
     `\nAll ${made} decisions and ${rewarded} rewards were counted, arm by arm; ${stats.learned} were learned.`,
   );
 } finally {
+  inspector.close();
   await service.stop();
   rmSync(folder, { recursive: true });
 }

@@ -1,18 +1,20 @@
 import { Random } from "../../src/core/random.ts";
 import { clicks, offers, visitor } from "./shop.ts";
 
-/** Times only what the object does (ingesting, alarms, publishing) while 10,000 decisions a second reach it. */
-export async function measureObject(service, _, { decisions, windowSeconds }) {
-  const random = new Random(1);
-  const object = service.object("s");
-  let busyMs = 0;
+const TICKS_A_SECOND = 10;
+/** One isolate for each so many decisions a second, as in bench/cost.ts. */
+const DECISIONS_AN_ISOLATE = 20;
+
+/** Counts the time that the object spends on ingesting, alarms and publishing. */
+function stopwatch(object) {
+  const watch = { busyMs: 0 };
   // An object's work is synchronous up to its first await, and what follows only sets the alarm.
   const timed =
     (action) =>
     (...args) => {
       const started = performance.now();
       const result = action(...args);
-      busyMs += performance.now() - started;
+      watch.busyMs += performance.now() - started;
       return result;
     };
   object.call = timed(object.call.bind(object));
@@ -24,24 +26,36 @@ export async function measureObject(service, _, { decisions, windowSeconds }) {
     await wake();
     keeper.write = write;
   };
+  return watch;
+}
 
+/** Sends traffic through many isolates. Each click is a message of its own, and comes `clickSeconds` later on average. */
+export async function measureObject(service, _, { perSecond, seconds, windowSeconds, clickSeconds }) {
+  const random = new Random(1);
+  const object = service.object("s");
+  const watch = stopwatch(object);
+  const isolates = Array.from({ length: perSecond / DECISIONS_AN_ISOLATE }, () => service.newIsolate());
   await service.put("s", { arms: offers(10), reward: { windowSeconds } });
-  for (let made = 0; made < decisions; made += 1000) {
-    const rewards = [];
-    for (let i = 0; i < 1000; i++) {
+
+  const lastTick = TICKS_A_SECOND * seconds;
+  const clicksAt = Array.from({ length: lastTick + 1 }, (): string[] => []);
+  for (let tick = 0; tick <= lastTick; tick++) {
+    for (let made = 0; tick < lastTick && made < perSecond / TICKS_A_SECOND; made++) {
+      service.app = isolates[random.below(isolates.length)];
       const context = visitor(random, 8);
       const { arm, token } = await service.choose("s", { context });
-      if (clicks(random, context, arm)) rewards.push({ token });
+      const delay = Math.ceil(-TICKS_A_SECOND * clickSeconds * Math.log(1 - random.uniform()));
+      if (clicks(random, context, arm)) clicksAt[Math.min(lastTick, tick + delay)].push(token);
     }
-    await service.pass(0.1);
-    for (const reward of rewards) await service.reward(reward);
+    for (const token of clicksAt[tick]) await service.reward({ token });
+    await service.pass(1 / TICKS_A_SECOND);
   }
-  await service.pass(15);
-  const perSecond = (1000 * decisions) / busyMs;
-  const { learned } = await service.stats("s");
+  await service.pass(45);
+  const { busyMs } = watch;
+  const { decisions, learned } = await service.stats("s");
 
   object.restart();
   const started = performance.now();
   await object.call("publish", []);
-  return { perSecond, learned, wakeMs: performance.now() - started };
+  return { perSecond: (1000 * decisions) / busyMs, decisions, learned, wakeMs: performance.now() - started };
 }

@@ -14,13 +14,13 @@ function childProcess() {
 }
 
 /** The service in real workerd, with its objects on disk in `folder`, and a quick way to post to it. */
-export async function runService(folder: string) {
+export async function runService(folder: string, entry?: string) {
   const worker = {
     unsafeDirectSockets: [{ host: "127.0.0.1", port: 0 }],
     assets: undefined,
     unsafeInspectorProxy: true,
   };
-  const service = await startWorkerd({ worker, durableObjectsPersist: folder, inspectorPort: 0 });
+  const service = await startWorkerd({ entry, worker, durableObjectsPersist: folder, inspectorPort: 0 });
   const { hostname: host, port } = await service.miniflare.unsafeGetDirectURL("edgebandit");
   const agent = new Agent({ keepAlive: true });
   return Object.assign(service, {
