@@ -17,9 +17,9 @@ SqlStore.prototype.put = function (key, value) {
   put.call(this, key, ["catalogue", "learner", "import/probation"].includes(key) ? probe.pause(value) : value);
 };
 
-const { snapshot } = Learner.prototype;
-Learner.prototype.snapshot = function () {
-  const bytes = snapshot.call(this);
+const { publish } = Learner.prototype;
+Learner.prototype.publish = function () {
+  const bytes = publish.call(this);
   // Its caller makes a copy.
   return probe.pause([bytes, bytes.slice()])[0];
 };

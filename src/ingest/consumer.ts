@@ -1,3 +1,4 @@
+import { groupBy } from "../core/group.ts";
 import { RETRY_SECONDS } from "../ledger/watermark.ts";
 import { type Clock, type Env, REAL_CLOCK, within } from "../platform.ts";
 import { registryObject, scenarioObject } from "../scenario/api.ts";
@@ -62,9 +63,7 @@ async function deliver(env: Env, clock: Clock, letters: readonly Letter[]): Prom
 
 /** Hands each scenario its part of a batch, in one call. It never throws, which would retry every scenario's messages. */
 export async function consume(deliveries: readonly Delivery[], env: Env, clock = REAL_CLOCK): Promise<void> {
-  const groups = new Map<string, Letter[]>();
-  for (const letter of deliveries.map(open))
-    groups.set(letter.scenario, [...(groups.get(letter.scenario) ?? []), letter]);
+  const groups = groupBy(deliveries.map(open), ({ scenario }) => scenario);
   // An unreadable message may be from a newer version that is still being deployed.
   await Promise.all(
     [...groups].map(([scenario, letters]) => (scenario ? deliver(env, clock, letters) : retry(letters))),

@@ -1,4 +1,5 @@
 import type { Entry } from "../core/catalogue.ts";
+import { groupBy } from "../core/group.ts";
 import type { Noise } from "../ledger/counts/noise.ts";
 import type { Panel } from "../ledger/counts/panel.ts";
 import { type Belief, beliefOf, chancesOfBest, intervalOf } from "./belief.ts";
@@ -28,7 +29,7 @@ export class Standings {
   readonly beliefs: readonly Belief[];
   readonly #fit: Fit;
   readonly #noise: Noise;
-  readonly #rivals = new Map<string | undefined, number[]>();
+  readonly #rivals: Map<string | undefined, number[]>;
   readonly #chances: Float64Array;
 
   constructor(panel: Panel, entries: readonly Entry[], noise: Noise) {
@@ -38,9 +39,7 @@ export class Standings {
     this.#fit = fit;
     this.#noise = noise;
     this.#chances = new Float64Array(entries.length).fill(Number.NaN);
-    entries.forEach(({ arm: { item } }, arm) => {
-      if (!this.#rivals.get(item)?.push(arm)) this.#rivals.set(item, [arm]);
-    });
+    this.#rivals = groupBy(entries.keys(), (arm) => entries[arm].arm.item);
   }
 
   of(arm: number): Standing {

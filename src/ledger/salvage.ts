@@ -18,10 +18,10 @@ function abandon({ head }: Ledger, page: Page): void {
 }
 
 /**
- * Teaches a lesson that has made the policy throw. Halving finds the packs at fault and the rest are learned, so that
+ * Teaches a pass that has made the policy throw. Halving finds the packs at fault and the rest are learned, so that
  * neither one odd decision nor a broken policy stops the agenda.
  */
-export function salvage(ledger: Ledger, lesson: readonly Part[]): void {
+export function salvage(ledger: Ledger, all: readonly Part[]): void {
   let sound = ledger.learner.save();
   let tries = 0;
 
@@ -44,5 +44,5 @@ export function salvage(ledger: Ledger, lesson: readonly Part[]): void {
     teach(parts.slice(0, parts.length >> 1));
     teach(parts.slice(parts.length >> 1));
   };
-  teach(lesson);
+  teach(all);
 }

@@ -34,7 +34,7 @@ export interface Part {
 }
 
 /** One pass of the learner. */
-export interface Lesson {
+export interface Pass {
   readonly parts: Part[];
   /** The share of new choices to learn from: 1 unless the learner is behind. */
   readonly sample: number;
@@ -74,31 +74,31 @@ function excessAt(pack: Pack, line: Line, outcome: Outcome | undefined, rung: nu
 }
 
 /** Teaches a page whatever is due by `time`: the difference between where each choice stands and what it has taught. */
-export function teachPage(ledger: Ledger, book: Book, page: Page, time: number, lesson: Lesson): void {
+export function teachPage(ledger: Ledger, book: Book, page: Page, time: number, pass: Pass): void {
   const rungs = rungsOf(page.windowSeconds);
   while (nextLesson(page) <= time) {
-    if (page.rung === 0 && lesson.sample < 1) page.sample = lesson.sample;
+    if (page.rung === 0 && pass.sample < 1) page.sample = pass.sample;
     const climbing = page.rung < rungs;
-    teachRung(ledger, packOf(ledger, book, page), page, climbing ? page.rung++ : rungs - 1, climbing, lesson);
+    teachRung(ledger, packOf(ledger, book, page), page, climbing ? page.rung++ : rungs - 1, climbing, pass);
     page.revised = false;
   }
 }
 
-function teachRung(ledger: Ledger, pack: Pack, page: Page, rung: number, climbing: boolean, lesson: Lesson): void {
+function teachRung(ledger: Ledger, pack: Pack, page: Page, rung: number, climbing: boolean, pass: Pass): void {
   const { head, catalogue } = ledger;
   const { marks } = page;
   const rungs = rungsOf(page.windowSeconds);
   const outcomes = new Map(page.outcomes.map((outcome) => [outcome.index, outcome]));
   const stepsFor = (row: number, index: number): number => {
     if (rung === rungs - 1) return WEIGHT_STEPS;
-    const maturity = lesson.maturities.get(page.windowSeconds) ?? maturities(ledger, page.windowSeconds);
-    lesson.maturities.set(page.windowSeconds, maturity);
+    const maturity = pass.maturities.get(page.windowSeconds) ?? maturities(ledger, page.windowSeconds);
+    pass.maturities.set(page.windowSeconds, maturity);
     // Rounding is dithered, so it adds no bias.
     return Math.floor(WEIGHT_STEPS * maturity(row, rung) + lot(pack, ~index));
   };
   let details: Detail[] | undefined;
   const observations: Observation[] = [];
-  lesson.work += workOf(page, pack);
+  pass.work += workOf(page, pack);
 
   for (const line of linesOf(pack)) {
     let decision: PastDecision | undefined;
@@ -139,5 +139,5 @@ function teachRung(ledger: Ledger, pack: Pack, page: Page, rung: number, climbin
       if (observation) observations.push(observation);
     }
   }
-  if (observations.length > 0) lesson.parts.push({ page, observations });
+  if (observations.length > 0) pass.parts.push({ page, observations });
 }

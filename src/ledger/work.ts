@@ -7,7 +7,7 @@ import type { Ledger } from "./ledger.ts";
 import { nextLesson } from "./maturity.ts";
 import { scrubBook } from "./omit.ts";
 import { keepMs } from "./retention.ts";
-import { type Lesson, observationsOf, teachAll, teachPage } from "./teach.ts";
+import { observationsOf, type Pass, teachAll, teachPage } from "./teach.ts";
 import { caughtUpTo, markerTime, nextChance } from "./watermark.ts";
 
 /** A deployed object cannot time itself, so a pass is bounded by counts: choices, plus this many for each appointment. */
@@ -23,7 +23,7 @@ export function work(ledger: Ledger, now: number, teach = teachAll): void {
   const { head, store } = ledger;
   const time = caughtUpTo(head.watermark, now);
   const behindMs = head.behind ? head.behind.forMs + Math.min(now - head.behind.at, LONGEST_PASS_MS) : 0;
-  const lesson: Lesson = {
+  const pass: Pass = {
     parts: [],
     maturities: new Map(),
     sample: Math.min(1, (CATCH_UP_MS / behindMs) ** 2),
@@ -31,19 +31,19 @@ export function work(ledger: Ledger, now: number, teach = teachAll): void {
   };
 
   let next = firstAppointment(store);
-  for (; next && next.due <= time && lesson.work < PASS_CHOICES; next = firstAppointment(store)) {
+  for (; next && next.due <= time && pass.work < PASS_CHOICES; next = firstAppointment(store)) {
     cancel(store, next);
-    lesson.work += APPOINTMENT_COST;
-    if (next.subject.startsWith(BOOKS)) reviewBook(ledger, next.subject, next.due, lesson);
+    pass.work += APPOINTMENT_COST;
+    if (next.subject.startsWith(BOOKS)) reviewBook(ledger, next.subject, next.due, pass);
     else reviewClaim(ledger, next.subject, next.due, keepMs(ledger));
   }
   head.behind = next && next.due <= time ? { forMs: behindMs, at: now } : undefined;
-  if (lesson.parts.length > 0) teach(ledger, lesson.parts);
-  studyLesson(ledger, observationsOf(lesson.parts.filter(({ page }) => page.sample !== 0)));
+  if (pass.parts.length > 0) teach(ledger, pass.parts);
+  studyLesson(ledger, observationsOf(pass.parts.filter(({ page }) => page.sample !== 0)));
 }
 
 /** Books are brought up to their own appointment and no further, so that lessons come in the order of their ages. */
-function reviewBook(ledger: Ledger, key: string, time: number, lesson: Lesson): void {
+function reviewBook(ledger: Ledger, key: string, time: number, pass: Pass): void {
   const book = ledger.records.read<Book>(key);
   if (!book) return;
   ledger.records.write(key, book);
@@ -51,7 +51,7 @@ function reviewBook(ledger: Ledger, key: string, time: number, lesson: Lesson): 
   let next = Infinity;
   for (const page of book.pages) {
     // One busy second can hold several passes' work. What is left is due again at once.
-    if (lesson.work < PASS_CHOICES + APPOINTMENT_COST) teachPage(ledger, book, page, time, lesson);
+    if (pass.work < PASS_CHOICES + APPOINTMENT_COST) teachPage(ledger, book, page, time, pass);
     next = Math.min(next, nextLesson(page));
   }
   for (const stray of book.strays) {

@@ -30,14 +30,14 @@ export interface Alert {
 }
 
 /** What a monitor finds. Of a subject that it says nothing about, the alert stays as it is. */
-export interface Finding {
+export interface Diagnosis {
   readonly subject?: string;
   /** `null` if all is well. */
   readonly problem: string | null;
 }
 
-export const WELL: readonly Finding[] = [{ problem: null }];
-export const UNSURE: readonly Finding[] = [];
+export const WELL: readonly Diagnosis[] = [{ problem: null }];
+export const UNSURE: readonly Diagnosis[] = [];
 
 export function duration(milliseconds: number): string {
   const minutes = Math.round(milliseconds / MINUTE_MS);

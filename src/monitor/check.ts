@@ -1,13 +1,13 @@
 import type { Ledger } from "../ledger/ledger.ts";
 import { DAY_MS, MINUTE_MS } from "../ledger/time.ts";
-import type { Alert, Finding, MonitorName } from "./alert.ts";
+import type { Alert, Diagnosis, MonitorName } from "./alert.ts";
 import { rewardRateFell, rewardsStopped, trafficStopped } from "./flow.ts";
 import * as health from "./health.ts";
 import type { Scene } from "./scene.ts";
 import { editWatch, pulseOf, type Watch, watchOf } from "./watch.ts";
 
 /** Causes come before their symptoms, which stay quiet while the cause's alert is firing. */
-const MONITORS: Record<MonitorName, (scene: Scene) => readonly Finding[]> = {
+const MONITORS: Record<MonitorName, (scene: Scene) => readonly Diagnosis[]> = {
   "queue-lag": health.queueLag,
   "traffic-stopped": trafficStopped,
   "rewards-stopped": rewardsStopped,

@@ -5,7 +5,7 @@ import { sum } from "../core/maths.ts";
 import { noiseOf } from "../ledger/counts/noise.ts";
 import { DECISIONS, REWARD, timelineOf, totalBetween } from "../ledger/counts/timeline.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../ledger/time.ts";
-import { duration, type Finding, type MonitorName, UNSURE, WELL } from "./alert.ts";
+import { type Diagnosis, duration, type MonitorName, UNSURE, WELL } from "./alert.ts";
 import type { Scene } from "./scene.ts";
 
 const SHORTEST_SILENCE_MS = 15 * MINUTE_MS;
@@ -61,7 +61,7 @@ function usualDecisions(scene: Scene, from: number, until: number): number {
   return Math.min(days.toSorted((a, b) => a - b)[days.length >> 1], days[6] ?? Infinity);
 }
 
-export function trafficStopped(scene: Scene): readonly Finding[] {
+export function trafficStopped(scene: Scene): readonly Diagnosis[] {
   const { lastDecision, requests, decisions } = scene.ledger.head;
   if (lastDecision === undefined) return UNSURE;
   const alert = scene.watch.firing.find(({ monitor }) => monitor === "traffic-stopped");
@@ -74,7 +74,7 @@ export function trafficStopped(scene: Scene): readonly Finding[] {
   return [{ problem }];
 }
 
-export function rewardsStopped(scene: Scene): readonly Finding[] {
+export function rewardsStopped(scene: Scene): readonly Diagnosis[] {
   const { ledger, now, watch } = scene;
   const { lastReward, decisions, rewards } = ledger.head;
   const alert = watch.firing.find(({ monitor }) => monitor === "rewards-stopped");
@@ -96,7 +96,7 @@ export function rewardsStopped(scene: Scene): readonly Finding[] {
 }
 
 /** Judges the shortest span of whole hours, all with closed windows, that usually has enough rewards to tell. */
-export function rewardRateFell(scene: Scene): readonly Finding[] {
+export function rewardRateFell(scene: Scene): readonly Diagnosis[] {
   const { ledger, now, watch } = scene;
   if (isFiring(scene, "queue-lag", "rewards-stopped")) return UNSURE;
   const timeline = timelineOf(ledger);
