@@ -1,9 +1,9 @@
 import type { Vector } from "../../features/vector.ts";
 import { grown } from "../../maths.ts";
 import type { Reassigned, World } from "../model.ts";
-import { CONTEXT_COLUMNS } from "../sizes.ts";
 import { FIRST_FEATURE_UNIT, FIRST_SEAT_UNIT, SHARED_UNIT, UNITS } from "../units.ts";
 import { FieldPriors } from "./field-priors.ts";
+import { Layout } from "./layout.ts";
 import { age, move, PRECISION, PULL, type Update } from "./weight.ts";
 
 export interface TastesState {
@@ -13,7 +13,6 @@ export interface TastesState {
 }
 
 const NONE = new Float32Array(0);
-const MOST_LAID_OUT = 100_000;
 
 /** The part of a regression that depends on the context. Each field's weights have a prior of their own. */
 export class Tastes {
@@ -23,16 +22,13 @@ export class Tastes {
   readonly #state: TastesState;
   readonly #world: World;
   readonly #priors: FieldPriors;
-  /** The context, after a constant: where each weight is in a unit, where its prior is, and its value. */
-  readonly #places = new Int32Array(512);
+  /** The context, after a constant: where each weight's prior is, its value, and its row in a unit. */
   readonly #groups = new Int32Array(512);
   readonly #values = new Float64Array(512).fill(1);
+  readonly #rows = new Int32Array(512);
   #size = 1;
   #request = 1;
-  /** For `scoreSeats`: how many units the layout is for, or 0 once any weight has changed. */
-  #laidUnits = 0;
-  #laid = new Float64Array(0);
-  readonly #isLaid = new Uint8Array(CONTEXT_COLUMNS + 1);
+  readonly #layout = new Layout();
   readonly #scoredIn = new Float64Array(UNITS);
 
   constructor(state: TastesState, world: World) {
@@ -44,7 +40,7 @@ export class Tastes {
   setContext({ columns, values }: Vector): void {
     const known = this.#world.contextDictionary.columns;
     for (let i = 0; i < columns.length; i++) {
-      this.#places[i + 1] = 2 * columns[i] + 2;
+      this.#rows[i + 1] = columns[i] + 1;
       this.#groups[i + 1] = known[columns[i]].group + 1;
       this.#values[i + 1] = values[i];
     }
@@ -77,13 +73,13 @@ export class Tastes {
     const { units } = this.#state;
     const weights = unit < units.length ? units[unit] : NONE;
     const prior = this.#priors.of(unit);
-    const places = this.#places;
+    const rows = this.#rows;
     const groups = this.#groups;
     const values = this.#values;
     let mean = 0;
     let variance = 0;
     for (let i = firstInput(unit); i < this.#size; i++) {
-      const at = places[i];
+      const at = 2 * rows[i];
       if (at + 1 < weights.length) {
         const own = 1 / (prior[groups[i]] + weights[at + PRECISION]);
         mean += values[i] * (own * weights[at + PULL]);
@@ -94,87 +90,43 @@ export class Tastes {
     this.variances[unit] = variance;
   }
 
-  /**
-   * Scores the shared unit and the first `seats` seats at once, to the same bits as `score`. Each column's weights are
-   * laid side by side when first needed, which takes the divisions and the scattered reads out of later requests.
-   */
+  /** Scores the shared unit and the first `seats` seats at once, to the same bits as `score`. */
   scoreSeats(seats: number): void {
     const units = FIRST_SEAT_UNIT + seats;
-    const size = 2 * units * (this.#world.contextDictionary.columns.length + 1);
-    if (size > MOST_LAID_OUT) return;
-    if (this.#laidUnits !== units || this.#laid.length < size) this.#startLayout(units, size);
-    const { means, variances } = this;
-    const laid = this.#laid;
-    const values = this.#values;
+    const layout = this.#layout;
+    if (!layout.prepare(units, this.#world.contextDictionary.columns.length)) return;
+    const rows = this.#rows;
+    for (let i = 1; i < this.#size; i++) if (!layout.has(rows[i])) this.#layOut(rows[i], this.#groups[i], units);
+    layout.addUp(rows, this.#values, this.#size, this.means, this.variances);
+    for (let unit = 0; unit < units; unit++) this.#scoredIn[unit] = this.#request;
+  }
+
+  #layOut(row: number, group: number, units: number): void {
+    const place = 2 * row;
     for (let unit = 0; unit < units; unit++) {
-      means[unit] = 0;
-      variances[unit] = 0;
-      this.#scoredIn[unit] = this.#request;
-    }
-    // Four columns at a time, which quarters the stores. Past the last, the zeros at the start of the layout are added.
-    for (let i = 1; i < this.#size; i += 4) {
-      const a = this.#laidAt(i);
-      const b = this.#laidAt(i + 1);
-      const c = this.#laidAt(i + 2);
-      const d = this.#laidAt(i + 3);
-      const xa = values[i];
-      const xb = values[i + 1];
-      const xc = values[i + 2];
-      const xd = values[i + 3];
-      for (let unit = 0; unit < units; unit++) {
-        const at = 2 * unit;
-        means[unit] = means[unit] + xa * laid[a + at] + xb * laid[b + at] + xc * laid[c + at] + xd * laid[d + at];
-        variances[unit] =
-          variances[unit] +
-          xa * xa * laid[a + at + 1] +
-          xb * xb * laid[b + at + 1] +
-          xc * xc * laid[c + at + 1] +
-          xd * xd * laid[d + at + 1];
-      }
-    }
-  }
-
-  #startLayout(units: number, size: number): void {
-    this.#laidUnits = units;
-    this.#isLaid.fill(0);
-    this.#laid = grown(this.#laid, size).fill(0, 0, 2 * units);
-  }
-
-  /** Where the weights for the context's `input` start in the layout. */
-  #laidAt(input: number): number {
-    if (input >= this.#size) return 0;
-    const place = this.#places[input];
-    if (this.#isLaid[place >> 1] === 0) this.#layOut(place, this.#groups[input]);
-    return place * this.#laidUnits;
-  }
-
-  #layOut(place: number, group: number): void {
-    for (let unit = 0, at = place * this.#laidUnits; unit < this.#laidUnits; unit++, at += 2) {
       const weights = this.#state.units[unit] ?? NONE;
       const known = place + 1 < weights.length;
-      const own = 1 / (this.#priors.of(unit)[group] + (known ? weights[place + PRECISION] : 0));
-      this.#laid[at] = known ? own * weights[place + PULL] : 0;
-      this.#laid[at + 1] = own;
+      const variance = 1 / (this.#priors.of(unit)[group] + (known ? weights[place + PRECISION] : 0));
+      this.#layout.set(row, unit, known ? variance * weights[place + PULL] : 0, variance);
     }
-    this.#isLaid[place >> 1] = 1;
   }
 
   /** `strength` is how much of this unit the arm has. */
   learn(unit: number, strength: number, update: Update): void {
     const { units } = this.#state;
-    this.#laidUnits = 0;
+    this.#layout.clear();
     while (units.length <= unit) units.push(NONE);
     units[unit] = grown(units[unit], 2 * this.#world.contextDictionary.columns.length + 2);
     const prior = this.#priors.of(unit);
     const weights = units[unit];
     for (let i = firstInput(unit); i < this.#size; i++) {
-      move(weights, this.#places[i], strength * this.#values[i], prior[this.#groups[i]], update);
+      move(weights, 2 * this.#rows[i], strength * this.#values[i], prior[this.#groups[i]], update);
     }
   }
 
   forget({ seats, contextColumns, armColumns }: Reassigned): void {
     const { units } = this.#state;
-    this.#laidUnits = 0;
+    this.#layout.clear();
     for (const seat of seats) units[FIRST_SEAT_UNIT + seat]?.fill(0);
     for (const column of armColumns) units[FIRST_FEATURE_UNIT + column]?.fill(0);
     for (const column of contextColumns) for (const unit of units) unit.fill(0, 2 * column + 2, 2 * column + 4);
@@ -201,7 +153,7 @@ export class Tastes {
 
   #eachWeight(visit: (unit: number, weights: Float32Array, at: number, group: number) => void): void {
     const { columns } = this.#world.contextDictionary;
-    this.#laidUnits = 0;
+    this.#layout.clear();
     this.#state.units.forEach((weights, unit) => {
       for (let at = 0; at + 1 < weights.length; at += 2) {
         if (weights[at + PRECISION] > 0) visit(unit, weights, at, at === 0 ? 0 : columns[at / 2 - 1].group + 1);
