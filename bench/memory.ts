@@ -44,6 +44,9 @@ function mostOf(arms) {
 async function measure(arms) {
   const folder = mkdtempSync(join(tmpdir(), "edgebandit-bench-"));
   const service = await runService(folder, "bench/support/probed-worker.ts");
+  // A pause outlasts the server's patience with an idle connection.
+  service.fetch = (path, init) =>
+    fetch(service.origin + path, { ...init, headers: { ...init.headers, connection: "close" } });
   const inspector = await inspect(service.miniflare);
   const random = new Random(1);
   const put = () => service.put("s", { arms, reward: { windowSeconds: 5 } });
@@ -68,7 +71,7 @@ async function measure(arms) {
   const peaks = {};
   try {
     await put();
-    await train(1_000);
+    await train(700);
     for (const [name, step] of Object.entries(steps)) {
       // The isolate holds a snapshot, and the object what the console has asked of it.
       await service.decide("s", { items: [arms[0].item], defer: true });

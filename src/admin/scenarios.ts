@@ -2,10 +2,23 @@ import { InputError, parseJson } from "../core/input.ts";
 import { LIMITS } from "../core/limits.ts";
 import { listPolicies } from "../core/policies/registry.ts";
 import { parseScenario } from "../core/settings.ts";
+import type { RouteContext } from "../edge/http.ts";
 import { isScenarioName } from "../registry/names.ts";
 import { registryObject, scenarioObject } from "../scenario/api.ts";
 import { SERVICE_HOLDOUT } from "../scenario/operations.ts";
+import { toBytes } from "../wire/secrets.ts";
 import { type Admin, askEveryScenario, bodyOf } from "./admin.ts";
+
+/** Gives the body. A name is listed before its object has data, so that none can exist unlisted; and only for a sound scenario. */
+async function listName(c: RouteContext, name: string): Promise<Uint8Array> {
+  const body = await bodyOf(c);
+  const registry = registryObject(c.env);
+  if (!(await registry.has(name))) {
+    parseScenario(parseJson(body), SERVICE_HOLDOUT);
+    await registry.add(name);
+  }
+  return toBytes(body);
+}
 
 export function addScenarioRoutes(admin: Admin): void {
   admin.route("GET", "/v1/policies", async () => ({ policies: listPolicies() }));
@@ -21,23 +34,17 @@ export function addScenarioRoutes(admin: Admin): void {
         `name must be up to ${LIMITS.nameCharacters} letters, digits, _ and -, starting with a letter or digit`,
       );
     }
-    const body = await bodyOf(c);
-    const registry = registryObject(c.env);
-    if (!(await registry.has(name))) {
-      // The name is listed before its object has data, so that no data can exist unlisted; and only for a sound scenario.
-      parseScenario(parseJson(body), SERVICE_HOLDOUT);
-      await registry.add(name);
-    }
+    const body = await listName(c, name);
     const changed = await scenarioObject(c.env, name).put(name, body);
     // A delete may have run in between.
-    await registry.add(name);
+    await registryObject(c.env).add(name);
     admin.isolate.snapshots.forget(name);
     return changed;
   });
 
   admin.scenario("GET", "", (_, { object }) => object.read());
   admin.scenario("PATCH", "", async (c, { object }) => object.patch(await bodyOf(c)));
-  admin.scenario("PATCH", "/arms", async (c, { object }) => object.patchArms(await bodyOf(c)));
+  admin.scenario("PATCH", "/arms", async (c, { object }) => object.patchArms(await bodyOf(c).then(toBytes)));
   admin.scenario("GET", "/stats", (c, { object }) => object.stats(c.req.query("item")));
   admin.scenario("POST", "/reset", (_, { object }) => object.reset());
   admin.scenario("DELETE", "", async ({ env }, { name, object }) => {

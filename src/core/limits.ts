@@ -3,9 +3,9 @@ export const LIMITS = {
   /** A decide, reward or exposure request. */
   publicBodyBytes: 256 * 1024,
   /** A scenario, or a bulk change of its arms. */
-  adminBodyBytes: 20 * 1024 * 1024,
-  /** All of a scenario's arms as JSON. With the model, they must fit one 32 MiB call and one isolate. */
-  catalogueBytes: 20 * 1024 * 1024,
+  adminBodyBytes: 10 * 1024 * 1024,
+  /** All of a scenario's arms as JSON. With the model, they must fit one isolate twice: see bench/memory.ts. */
+  catalogueBytes: 8 * 1024 * 1024,
   /** A context, or one arm's features or payload: leaf values, nesting, and characters of names and text. */
   featureValues: 1_000,
   featureDepth: 8,
@@ -14,7 +14,7 @@ export const LIMITS = {
   decisionBytes: 100_000,
   idCharacters: 256,
   nameCharacters: 64,
-  arms: 100_000,
+  arms: 60_000,
   /** Arms passed with one request, and how many of those a scenario remembers. */
   armsPerRequest: 500,
   adoptedArms: 2_000,

@@ -2,6 +2,7 @@ import type { Hono } from "hono";
 import type { Routes } from "../edge/http.ts";
 import type { Isolate } from "../edge/isolate.ts";
 import { registryObject, scenarioObject } from "../scenario/api.ts";
+import { toBytes } from "../wire/secrets.ts";
 import { DEMO_SCENARIOS } from "./catalogue.ts";
 
 /** Creates the demo's scenarios when its pages are first opened. On a deployed service the route does not exist. */
@@ -12,7 +13,7 @@ export function addDemoRoute(app: Hono<Routes>, isolate: Isolate): void {
     for (const [name, scenario] of Object.entries(DEMO_SCENARIOS)) {
       if (await registry.has(name)) continue;
       await registry.add(name);
-      await scenarioObject(c.env, name).put(name, JSON.stringify(scenario));
+      await scenarioObject(c.env, name).put(name, toBytes(JSON.stringify(scenario)));
       isolate.snapshots.forget(name);
     }
     return c.body(null, 204);

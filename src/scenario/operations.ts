@@ -16,6 +16,11 @@ export interface Changed extends Settings {
   readonly armCount: number;
 }
 
+/** Arms come as UTF-8, since one character outside Latin-1 doubles the size of a string on both sides of the call. */
+function parseBytes(json: Uint8Array): unknown {
+  return parseJson(new TextDecoder().decode(json));
+}
+
 function replace(keeper: Keeper, scenario: Scenario): Changed {
   change(keeper, (ledger, now) => replaceScenario(ledger, scenario, now));
   return changed(keeper.ledger);
@@ -38,8 +43,8 @@ export const scenarioOperations = {
 
   ingest: receive,
 
-  put(keeper: Keeper, name: string, json: string): Changed {
-    const scenario = parseScenario(parseJson(json), SERVICE_HOLDOUT);
+  put(keeper: Keeper, name: string, json: Uint8Array): Changed {
+    const scenario = parseScenario(parseBytes(json), SERVICE_HOLDOUT);
     if (keeper.exists) return replace(keeper, scenario);
     keeper.start({ name, keys: [] }, scenario);
     return changed(keeper.ledger);
@@ -49,8 +54,8 @@ export const scenarioOperations = {
     return replace(keeper, patchedScenario(keeper.ledger, parseJson(json), SERVICE_HOLDOUT));
   },
 
-  patchArms(keeper: Keeper, json: string): Changed {
-    return replace(keeper, withArmsPatched(keeper.ledger, parseJson(json)));
+  patchArms(keeper: Keeper, json: Uint8Array): Changed {
+    return replace(keeper, withArmsPatched(keeper.ledger, parseBytes(json)));
   },
 
   read({ ledger: { settings, catalogue } }: Keeper): string {

@@ -48,6 +48,17 @@ test.each([
   expect(body.error.message).toContain(field);
 });
 
+test("arms that come to more than their limit are refused, and the scenario stays as it was", async () => {
+  const service = await serviceWith();
+  const large = (count) => arms(count).map((arm) => ({ ...arm, payload: "–".padEnd(10_000, "x") }));
+  const fitting = Math.floor(LIMITS.catalogueBytes / 10_100);
+  await service.put("s", { arms: large(fitting) });
+  const more = { upsert: large(fitting + 20).slice(fitting) };
+  const { status, body } = await service.send("PATCH", "/v1/scenarios/s/arms", more, { key: service.adminKey });
+  expect([status, body.error.message]).toEqual([413, expect.stringContaining("arms come to more than")]);
+  expect((await service.admin("GET", "/v1/scenarios/s")).arms).toEqual(large(fitting));
+});
+
 test("a body that states a length over the limit is refused unread", async () => {
   const service = await serviceWith();
   const init = { method: "POST", body: new ReadableStream(), duplex: "half", headers: { "content-length": "999999" } };
