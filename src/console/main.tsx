@@ -18,7 +18,8 @@ function Routed({ route: [section, name, tab] }: { route: string[] }): View {
   if (section === "alerts") return <AlertsPage />;
   if (section === "algorithms") return <AlgorithmsPage />;
   if (section === "templates") return <TemplatesPage />;
-  return section === "scenarios" && name ? <ScenarioPage key={name} name={name} tab={tab} /> : <ScenarioList />;
+  const isScenario = section === "scenarios" && /^\w/.test(name ?? "");
+  return isScenario ? <ScenarioPage key={name} name={name} tab={tab} /> : <ScenarioList />;
 }
 
 function Console(): View {
