@@ -1,20 +1,20 @@
-import type { Features } from "../core/json.ts";
-import { isObject } from "../core/json.ts";
+import { type Features, isObject } from "../core/json.ts";
 import { LIMITS } from "../core/limits.ts";
 
 /** All that was sent under one name, as one value. What is nested too deep is left for validation to refuse. */
 function merged(values: readonly unknown[], depth: number): unknown {
-  if (depth > LIMITS.featureDepth) return values[0];
-  if (!values.every(isObject)) {
-    if (values.length === 1 && !Array.isArray(values[0])) return values[0];
-    return values.flat().map((member) => merged([member], depth + 1));
-  }
+  const [first] = values;
+  if (depth > LIMITS.featureDepth || (values.length === 1 && (typeof first !== "object" || first === null)))
+    return first;
+  if (!values.every(isObject)) return values.flat().map((member) => merged([member], depth + 1));
   const byName = new Map<string, unknown[]>();
-  for (const [name, value] of values.flatMap(Object.entries)) {
-    if (name.startsWith("_")) continue;
-    const earlier = byName.get(name);
-    if (earlier) earlier.push(value);
-    else byName.set(name, [value]);
+  for (const object of values) {
+    for (const name in object) {
+      if (name.startsWith("_")) continue;
+      const earlier = byName.get(name);
+      if (earlier) earlier.push(object[name]);
+      else byName.set(name, [object[name]]);
+    }
   }
   return Object.fromEntries([...byName].map(([name, each]) => [name, merged(each, depth + 1)]));
 }
