@@ -2,8 +2,6 @@ import { Random } from "../../src/core/random.ts";
 import { clicks, offers, visitor } from "./shop.ts";
 
 const TICKS_A_SECOND = 10;
-/** One isolate for each so many decisions a second, as in bench/cost.ts. */
-const DECISIONS_AN_ISOLATE = 20;
 
 /** Counts the time that the object spends on ingesting, alarms and publishing. */
 function stopwatch(object) {
@@ -30,11 +28,12 @@ function stopwatch(object) {
 }
 
 /** Sends traffic through many isolates. Each click is a message of its own, and comes `clickSeconds` later on average. */
-export async function measureObject(service, _, { perSecond, seconds, windowSeconds, clickSeconds }) {
+export async function measureObject(service, _, options) {
+  const { perSecond, seconds, windowSeconds, clickSeconds } = options;
   const random = new Random(1);
   const object = service.object("s");
   const watch = stopwatch(object);
-  const isolates = Array.from({ length: perSecond / DECISIONS_AN_ISOLATE }, () => service.newIsolate());
+  const isolates = Array.from({ length: options.isolates }, () => service.newIsolate());
   await service.put("s", { arms: offers(10), reward: { windowSeconds } });
 
   const lastTick = TICKS_A_SECOND * seconds;

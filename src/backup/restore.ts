@@ -1,6 +1,6 @@
 import { pack, unpack } from "../core/codec.ts";
 import { InputError } from "../core/input.ts";
-import { BOOKS, type Book, CUT_SHORT, EXPOSED, LEARNED, SKIPPED } from "../ledger/book.ts";
+import { BOOKS, type Book, CUT_SHORT, EXPOSED, LEARNED, pagesOf, SKIPPED } from "../ledger/book.ts";
 import type { ScenarioHead } from "../ledger/head.ts";
 import type { Duty, Keeper } from "../ledger/keeper.ts";
 import { Ledger } from "../ledger/ledger.ts";
@@ -97,7 +97,7 @@ function deleteSome(store: Store, from: string, until: string, kept: readonly st
 /** The rewards of a window that was open at the backup are gone, and must not be learned as zeros. Returns how many choices go unlearned. */
 function cutShort(book: Book): number {
   let skipped = 0;
-  for (const { marks } of book.pages.filter((page) => !isClosed(page))) {
+  for (const { marks } of pagesOf(book).filter((page) => !isClosed(page))) {
     marks.forEach((mark, index) => {
       if ((mark & (EXPOSED | LEARNED | SKIPPED)) === EXPOSED) skipped++;
       marks[index] |= SKIPPED | CUT_SHORT;

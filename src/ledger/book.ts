@@ -1,3 +1,4 @@
+import * as codec from "../core/codec.ts";
 import type { Address } from "../wire/address.ts";
 import { type Detail, type Head, type Pack, readDetails, readHeads } from "../wire/pack.ts";
 import type { Fact } from "../wire/report.ts";
@@ -12,7 +13,10 @@ import { sortable } from "./store.ts";
  */
 export interface Book {
   readonly second: number;
-  readonly pages: Page[];
+  /** The id of each page's pack. */
+  readonly packs: number[];
+  /** A busy second has hundreds, and a reward needs one, so each stays packed until `pageAt` opens it. */
+  readonly pages: (Page | Uint8Array)[];
   /** Facts that came before their pack. */
   strays: Stray[];
   segments: number;
@@ -80,8 +84,26 @@ export function segmentKey(second: number, segment: number): string {
   return `segment/${sortable(second)}/${segment}`;
 }
 
-export function editBook(ledger: Ledger, second: number): Book {
-  return ledger.records.edit<Book>(bookKey(second), () => ({ second, pages: [], strays: [], segments: 0, bytes: 0 }));
+function closePages({ pages }: Book): void {
+  // The copy drops the encoder's spare room.
+  for (const [number, page] of pages.entries())
+    if (!(page instanceof Uint8Array)) pages[number] = codec.pack(page).slice();
+}
+
+export function editBook({ records }: Ledger, second: number): Book {
+  const fresh = (): Book => ({ second, packs: [], pages: [], strays: [], segments: 0, bytes: 0 });
+  return records.edit(bookKey(second), fresh, closePages);
+}
+
+export function pageAt({ pages }: Book, number: number): Page {
+  const held = pages[number];
+  const page = held instanceof Uint8Array ? codec.unpack<Page>(held) : held;
+  pages[number] = page;
+  return page;
+}
+
+export function pagesOf(book: Book): Page[] {
+  return book.packs.map((_, number) => pageAt(book, number));
 }
 
 /** Brings a book's appointment forward to `time`, if that is sooner. */
@@ -154,8 +176,10 @@ export function placeOf(
   book = ledger.records.read<Book>(bookKey(address.second)),
 ): Place | undefined {
   const { index } = address;
-  const page = book?.pages.find(({ pack }) => pack === address.pack);
-  if (!book || !page || index >= page.marks.length) return undefined;
+  const number = book?.packs.indexOf(address.pack) ?? -1;
+  if (!book || number < 0) return undefined;
+  const page = pageAt(book, number);
+  if (index >= page.marks.length) return undefined;
   const pack = packOf(ledger, book, page);
   const line = linesOf(pack).findLast(({ first }) => first <= index);
   return line && { book, page, pack, line, index };

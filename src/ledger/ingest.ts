@@ -72,7 +72,7 @@ function addPack(ledger: Ledger, pack: Pack, segments: Map<number, number>): boo
     return isNew;
   }
   const book = editBook(ledger, second);
-  if (book.pages.some((page) => page.pack === id)) {
+  if (book.packs.includes(id)) {
     head.pipeline.redelivered++;
     return false;
   }
@@ -95,6 +95,7 @@ function addPack(ledger: Ledger, pack: Pack, segments: Map<number, number>): boo
     marks: new Uint16Array(choices),
     outcomes: [],
   };
+  book.packs.push(id);
   book.pages.push(page);
   head.lastDecision = Math.max(head.lastDecision ?? 0, last);
   countDecisions(ledger, book, page, pack);

@@ -1,5 +1,5 @@
 import type { Features, Json } from "../core/json.ts";
-import { type Book, rewritePack } from "./book.ts";
+import { type Book, pagesOf, rewritePack } from "./book.ts";
 import type { Ledger } from "./ledger.ts";
 import { nextLesson } from "./maturity.ts";
 
@@ -20,7 +20,7 @@ export function omitting<Value extends Json>(value: Value, omit: readonly string
 export function scrubBook(ledger: Ledger, book: Book, again = false): void {
   const { omit } = ledger.settings.log;
   if (omit.length === 0) return;
-  for (const page of book.pages) {
+  for (const page of pagesOf(book)) {
     if ((page.scrubbed && !again) || nextLesson(page) < Infinity) continue;
     page.scrubbed = true;
     rewritePack(ledger, book, page, (_, details) => {

@@ -18,6 +18,7 @@ export class Records {
   readonly #cached = new Map<string, { value: unknown; bytes: number }>();
   readonly #resident = new Map<string, unknown>();
   readonly #changed = new Map<string, unknown>();
+  readonly #finishers = new Map<string, (value: unknown) => void>();
   #cachedBytes = 0;
   #changedBytes = 0;
 
@@ -34,9 +35,10 @@ export class Records {
     return bytes && (this.#remember(key, unpack(bytes), ENTRY_BYTES + bytes.length) as Value);
   }
 
-  /** The record, or a fresh one, to be changed in place. */
-  edit<Value>(key: string, fresh: () => Value): Value {
+  /** The record, or a fresh one, to be changed in place. `finish` runs just before it is stored. */
+  edit<Value>(key: string, fresh: () => Value, finish?: (value: Value) => void): Value {
     const value = this.read<Value>(key) ?? fresh();
+    if (finish) this.#finishers.set(key, finish as (value: unknown) => void);
     this.write(key, value);
     return value;
   }
@@ -48,6 +50,7 @@ export class Records {
 
   delete(key: string): void {
     this.#changed.delete(key);
+    this.#finishers.delete(key);
     this.#resident.delete(key);
     this.#forget(key);
     this.#store.delete(key);
@@ -66,6 +69,8 @@ export class Records {
     this.#changedBytes = 0;
     for (const key of keys) {
       const value = this.#changed.get(key);
+      this.#finishers.get(key)?.(value);
+      this.#finishers.delete(key);
       const bytes = pack(value);
       this.#store.put(key, bytes);
       this.#changed.delete(key);

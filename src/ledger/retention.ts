@@ -1,7 +1,7 @@
 import { LIMITS } from "../core/limits.ts";
 import { cancel } from "./agenda.ts";
 import { dropChangesBefore } from "./arm-changes.ts";
-import { BOOKS, type Book, bookKey, type Line, linesOf, type Page, packOf, segmentKey } from "./book.ts";
+import { BOOKS, type Book, bookKey, type Line, linesOf, type Page, packOf, pagesOf, segmentKey } from "./book.ts";
 import { type ClaimRecord, eventKey } from "./claims.ts";
 import { giveUp } from "./join.ts";
 import type { Ledger } from "./ledger.ts";
@@ -34,7 +34,8 @@ function expiryOf(ledger: Ledger, book: Book, freed: number): number {
   if (book.due !== undefined) return Infinity;
   const opened = book.second * 1000;
   const windowMs =
-    1000 * book.pages.reduce((longest, page) => Math.max(longest, page.windowSeconds), settings.reward.windowSeconds);
+    1000 *
+    pagesOf(book).reduce((longest, page) => Math.max(longest, page.windowSeconds), settings.reward.windowSeconds);
   if (head.logBytes - freed > settings.log.megabytes * 2 ** 20) return opened + windowMs + SWEEP_MS;
   return opened + Math.max(keepMs(ledger), windowMs + DAY_MS);
 }
@@ -72,7 +73,7 @@ export function dropBooks(ledger: Ledger, seconds: readonly number[]): void {
   for (const second of seconds) {
     const book = records.read<Book>(bookKey(second));
     if (!book) continue;
-    for (const page of book.pages) {
+    for (const page of pagesOf(book)) {
       for (const line of linesOf(packOf(ledger, book, page))) dropEventId(ledger, book, page, line);
     }
     for (const stray of book.strays) giveUp(ledger, stray);

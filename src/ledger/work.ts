@@ -1,5 +1,5 @@
 import { cancel, firstAppointment } from "./agenda.ts";
-import { BOOKS, type Book, visitBy } from "./book.ts";
+import { BOOKS, type Book, pagesOf, visitBy } from "./book.ts";
 import { reviewClaim } from "./claims.ts";
 import { studyLesson } from "./counts/study.ts";
 import { giveUp } from "./join.ts";
@@ -49,7 +49,7 @@ function reviewBook(ledger: Ledger, key: string, time: number, pass: Pass): void
   ledger.records.write(key, book);
   book.due = undefined;
   let next = Infinity;
-  for (const page of book.pages) {
+  for (const page of pagesOf(book)) {
     // One busy second can hold several passes' work. What is left is due again at once.
     if (pass.work < PASS_CHOICES + APPOINTMENT_COST) teachPage(ledger, book, page, time, pass);
     next = Math.min(next, nextLesson(page));

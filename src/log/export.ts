@@ -1,7 +1,7 @@
 import { CSV_HEADER, toCsvLine } from "../files/csv-export.ts";
 import { toDsjsonLine } from "../files/dsjson-export.ts";
 import { toJsonLine } from "../files/json-lines.ts";
-import { isExposed, type Place } from "../ledger/book.ts";
+import { isExposed, type Place, pageAt } from "../ledger/book.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { isClosed } from "../ledger/maturity.ts";
 import type { LoggedEvent } from "../wire/event.ts";
@@ -66,7 +66,7 @@ export function latestStart(ledger: Ledger, { from, to }: LogQuery, count: numbe
   let left = count;
   for (const book of booksIn(ledger, Math.floor(from / 1000), Math.ceil(to / 1000), true)) {
     for (let number = book.pages.length - 1; number >= 0; number--) {
-      const page = book.pages[number];
+      const page = pageAt(book, number);
       if (isClosed(page)) left -= page.marks.length;
       if (left < 0) return [book.second, number, -left];
     }

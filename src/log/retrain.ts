@@ -3,7 +3,7 @@ import type { Observation } from "../core/observation.ts";
 import { observe } from "../core/observe.ts";
 import type { PolicySettings } from "../core/policies/policy.ts";
 import { endProbation } from "../history/import.ts";
-import { outcomeOf, type Place, WEIGHT_BITS, WEIGHT_STEPS } from "../ledger/book.ts";
+import { outcomeOf, type Place, pagesOf, WEIGHT_BITS, WEIGHT_STEPS } from "../ledger/book.ts";
 import { reconfigure } from "../ledger/configure.ts";
 import type { Duty } from "../ledger/keeper.ts";
 import type { Ledger } from "../ledger/ledger.ts";
@@ -82,7 +82,7 @@ function readStep(ledger: Ledger, from: Cursor): { observations: Observation[]; 
   const observations: Observation[] = [];
   let work = 0;
   for (const [place, next] of placesFrom(ledger, from)) {
-    if (place.page.rung === 0 && place.book.pages.every(({ rung }) => rung === 0)) break;
+    if (place.page.rung === 0 && pagesOf(place.book).every(({ rung }) => rung === 0)) break;
     if (work >= STEP_CHOICES) return { observations, next };
     work += workOf(place.page, place.pack) / place.page.marks.length;
     const observation = taughtOf(ledger, place, reader);

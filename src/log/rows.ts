@@ -1,7 +1,7 @@
 import type { Catalogue } from "../core/catalogue.ts";
 import { armsDrawnFrom, type PastDecision } from "../core/observe.ts";
 import { catalogueAt } from "../ledger/arm-changes.ts";
-import { BOOKS, type Book, bookKey, CUT_SHORT, linesOf, type Place, packOf } from "../ledger/book.ts";
+import { BOOKS, type Book, bookKey, CUT_SHORT, linesOf, type Place, packOf, pageAt } from "../ledger/book.ts";
 import { aggregateAt } from "../ledger/join.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { isClosed } from "../ledger/maturity.ts";
@@ -40,7 +40,7 @@ export function* placesFrom(ledger: Ledger, from: Cursor, until = Infinity): Gen
   for (const book of booksIn(ledger, from[0], until)) {
     const [, firstPage, firstIndex] = book.second === from[0] ? from : START;
     for (let number = firstPage; number < book.pages.length; number++) {
-      const page = book.pages[number];
+      const page = pageAt(book, number);
       const pack = packOf(ledger, book, page);
       const least = number === firstPage ? firstIndex : 0;
       for (const line of linesOf(pack)) {
