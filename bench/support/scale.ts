@@ -135,6 +135,13 @@ export async function measureScale(service, meter, size) {
   await measure("Exporting 1,000 choices", 2, async () => {
     return ((await service.admin("GET", `${PATH}/log?paged=true&open=true`)).split("\n").length - 1) / 1000;
   });
+  const from = new Date(clock.time).toISOString();
+  for (let change = 0; change < 20; change++) {
+    await service.admin("PATCH", `${PATH}/arms`, { upsert: [{ id: `film${change}-1`, features: { change } }] });
+    await service.decide("s", { items: [`film${change}`] });
+  }
+  await service.pass(4);
+  await measure("Exporting across 20 changes of arms", 1, get(`/log?paged=true&open=true&from=${from}`));
   // A backend's rewards by visitor each wait in the agenda for as long as the log is kept.
   await send(Array.from({ length: logSeconds }, (_, i) => rewardOf({ visitor: (2 ** 50 + i).toString(16) })));
   await measure("Erasing a visitor", 3, async (time) => {

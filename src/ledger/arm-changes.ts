@@ -25,17 +25,59 @@ export function rememberChange({ records }: Ledger, before: Catalogue, after: Ca
     records.write<Undo>(PREFIX + sortable(after.version), { time, change: JSON.stringify([were, added]) });
 }
 
-/** The owner's arms at an earlier version, without the payloads of those that have changed. */
-export function catalogueAt({ store, records, catalogue }: Ledger, version: number): Catalogue {
-  const keys = store.keys(PREFIX + sortable(version + 1), PREFIX + LAST, Infinity, true);
-  if (keys.length === 0) return catalogue;
-  const entries = new Map(catalogue.entries.map((entry) => [entry.arm.id, entry]));
-  for (const key of keys) {
-    const [were, added]: [Entry[], string[]] = JSON.parse(records.read<Undo>(key)?.change ?? "[[],[]]");
-    for (const id of added) entries.delete(id);
-    for (const entry of were) entries.set(entry.arm.id, entry);
+/** The owner's arms at earlier versions, without the payloads of those that have changed. It reads each change once. */
+export class ArmHistory {
+  readonly #ledger: Ledger;
+  /** The changes after this version have been read. */
+  #read = Infinity;
+  /** What each change found under an id, latest first. */
+  readonly #before = new Map<string, { readonly version: number; readonly entry?: Entry }[]>();
+  /** By item, the ids of arms that it had before some change. Every id is also under `undefined`. */
+  readonly #former = new Map<string | undefined, Set<string>>();
+  #whole: Catalogue | undefined;
+
+  constructor(ledger: Ledger) {
+    this.#ledger = ledger;
   }
-  return new Catalogue([...entries.values()], version);
+
+  /** With `item`, other items' arms may be left out, so that the cost does not grow with the catalogue. */
+  at(version: number, item?: string): Catalogue {
+    const { catalogue } = this.#ledger;
+    this.#readAfter(version);
+    if (this.#before.size === 0) return catalogue;
+    if (item !== undefined) return this.#undone(catalogue.items.get(item) ?? [], version, item);
+    if (this.#whole?.version !== version) this.#whole = this.#undone(catalogue.entries, version);
+    return this.#whole;
+  }
+
+  #undone(present: readonly Entry[], version: number, item?: string): Catalogue {
+    const ids = new Set([...present.map(({ arm }) => arm.id), ...(this.#former.get(item) ?? [])]);
+    const entries = [...ids].flatMap((id) => {
+      const next = this.#before.get(id)?.findLast((change) => change.version > version);
+      return (next ? next.entry : this.#ledger.catalogue.get(id)) ?? [];
+    });
+    return new Catalogue(entries, version);
+  }
+
+  #readAfter(version: number): void {
+    if (version >= this.#read) return;
+    const { store, records } = this.#ledger;
+    const until = PREFIX + (this.#read === Infinity ? LAST : sortable(this.#read + 1));
+    for (const key of store.keys(PREFIX + sortable(version + 1), until, Infinity, true)) {
+      const [were, added]: [Entry[], string[]] = JSON.parse((records.read<Undo>(key) as Undo).change);
+      const changed = Number(key.slice(PREFIX.length));
+      for (const id of added) this.#note(id, changed);
+      for (const entry of were) this.#note(entry.arm.id, changed, entry);
+    }
+    this.#read = version;
+  }
+
+  #note(id: string, version: number, entry?: Entry): void {
+    if (!this.#before.get(id)?.push({ version, entry })) this.#before.set(id, [{ version, entry }]);
+    if (!entry) return;
+    for (const item of [undefined, entry.arm.item])
+      this.#former.set(item, (this.#former.get(item) ?? new Set()).add(id));
+  }
 }
 
 /** An isolate that cannot reach the object decides on old arms for a while, so a change is kept for a day past the last decision before it. */

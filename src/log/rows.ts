@@ -1,6 +1,5 @@
-import type { Catalogue } from "../core/catalogue.ts";
 import { armsDrawnFrom, type PastDecision } from "../core/observe.ts";
-import { catalogueAt } from "../ledger/arm-changes.ts";
+import { ArmHistory } from "../ledger/arm-changes.ts";
 import { BOOKS, type Book, bookKey, CUT_SHORT, linesOf, type Place, packOf, pageAt } from "../ledger/book.ts";
 import { aggregateAt } from "../ledger/join.ts";
 import type { Ledger } from "../ledger/ledger.ts";
@@ -59,13 +58,13 @@ export function idOf({ pack, line }: Place): string {
 /** Turns stored choices into the log's events. It is for one run through neighbouring choices, which share their decoding. */
 export class RowReader {
   readonly #ledger: Ledger;
+  readonly #arms: ArmHistory;
   #pack: Pack | undefined;
   #details: Detail[] = [];
-  #catalogue: Catalogue | undefined;
-  #version = -1;
 
   constructor(ledger: Ledger) {
     this.#ledger = ledger;
+    this.#arms = new ArmHistory(ledger);
   }
 
   /** Nothing if its visitor has been erased. */
@@ -96,11 +95,10 @@ export class RowReader {
   }
 
   #eligible(decision: PastDecision, slot: number, chosen: string): LoggedArm[] {
-    if (!this.#catalogue || decision.version !== this.#version) {
-      this.#version = decision.version;
-      this.#catalogue = catalogueAt(this.#ledger, decision.version);
-    }
-    const arms = armsDrawnFrom(this.#catalogue, decision, slot).map(({ arm: { id, features } }) => ({ id, features }));
+    const { items, arms: passed } = decision.occasion;
+    // An arm that came with the request may be listed under any item.
+    const catalogue = this.#arms.at(decision.version, passed ? undefined : items?.[slot]);
+    const arms = armsDrawnFrom(catalogue, decision, slot).map(({ arm: { id, features } }) => ({ id, features }));
     return arms.some(({ id }) => id === chosen) ? arms : [...arms, { id: chosen }];
   }
 }

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { Random } from "../../src/core/random.ts";
 import { visitorOf } from "../../src/core/sampler.ts";
 import { openLog } from "../../src/files/index.ts";
 import { all, scratchFiles } from "../support/files.ts";
@@ -231,4 +232,27 @@ test("a live scenario is evaluated from its closed decisions", async () => {
   expect(report).toMatchObject({ events: 400, best: "always:a", truncated: false });
   expect(report.results[0].estimate).toBeGreaterThan(0.95);
   expect(await service.admin("POST", `${S}/evaluate`, { limit: 100 })).toMatchObject({ events: 100, truncated: true });
+});
+
+test("the log gives each item's arms as they were, through any run of changes", async () => {
+  const random = new Random(1);
+  const armOf = (id) => ({ id, item: `item${random.below(3)}`, features: { size: random.below(100) } });
+  const arms = new Map(Array.from({ length: 12 }, (_, i) => [`arm${i}`, armOf(`arm${i}`)]));
+  const service = await serviceWith({ arms: [...arms.values()] });
+  const byId = (a, b) => a.id.localeCompare(b.id);
+  const expected = [];
+  for (let round = 0; round < 60; round++) {
+    const id = `arm${random.below(16)}`;
+    const removing = arms.has(id) && random.uniform() < 0.3;
+    if (removing) arms.delete(id);
+    else arms.set(id, armOf(id));
+    await service.admin("PATCH", `${S}/arms`, removing ? { remove: [id] } : { upsert: [arms.get(id)] });
+    const item = random.uniform() < 0.8 ? [...arms.values()][random.below(arms.size)].item : undefined;
+    await service.decide("s", { items: item && [item] });
+    const offered = [...arms.values()].filter((arm) => arm.item === (item ?? arm.item));
+    expected.push(offered.map(({ id, features }) => ({ id, features })).sort(byId));
+    await service.pass(1);
+  }
+  await service.pass(20);
+  expect((await logOf(service)).map(({ eligible }) => eligible.sort(byId))).toEqual(expected);
 });
