@@ -8,8 +8,10 @@ import { Names } from "./names.ts";
 
 const REFRESH_MS = 5_000;
 /** Past this age a request waits for the refresh, but no longer than PATIENCE_MS. */
-const STALE_MS = 30_000;
+const STALE_MS = 6_000;
 const PATIENCE_MS = 250;
+/** After a request, refreshing goes on for this long, within the 30 s that work may outlive it. */
+const FOLLOW_MS = 26_000;
 /** How long an unknown name, or a failure, is believed. */
 const RECHECK_MS = 1_000;
 /** A request can be cancelled with its fetch unfinished, so the mark that one is under way expires. */
@@ -29,6 +31,8 @@ interface Slot {
   fetching: boolean;
   failure?: Unavailable;
   used: number;
+  /** When the request came that is keeping the snapshot fresh. */
+  followed: number;
 }
 
 /** An isolate's copies of the scenarios that it decides for. */
@@ -48,6 +52,7 @@ export class Snapshots {
     const now = this.#clock.now();
     const slot = this.#slots.get(name) ?? this.#newSlot(name);
     slot.used = now;
+    if (now >= slot.followed + REFRESH_MS) background.waitUntil(this.#follow(name, slot, env));
     if (now < slot.quietUntil) return slot.snapshot ?? this.#awaitFirst(slot);
 
     const refresh = this.#refresh(name, slot, env);
@@ -70,6 +75,20 @@ export class Snapshots {
       await Promise.race([this.#refresh(name, slot, env), this.#clock.sleep(FETCH_MS)]);
     }
     return this.get(name, env, background);
+  }
+
+  /** Keeps a snapshot fresh between requests, until a later request takes over. */
+  async #follow(name: string, slot: Slot, env: Env): Promise<void> {
+    const since = this.#clock.now();
+    slot.followed = since;
+    for (;;) {
+      const now = this.#clock.now();
+      const next = slot.quietUntil > now ? slot.quietUntil : now + REFRESH_MS;
+      if (next > since + FOLLOW_MS) return;
+      await this.#clock.sleep(next - now);
+      if (slot.followed !== since || !slot.snapshot || this.#slots.get(name) !== slot) return;
+      if (this.#clock.now() >= slot.quietUntil) await this.#refresh(name, slot, env);
+    }
   }
 
   /** Waits for another request's fetch, so that a cold isolate under load fetches once. */
@@ -112,7 +131,7 @@ export class Snapshots {
       // Made-up names must not push out real scenarios.
       for (const [other, { snapshot }] of this.#slots) if (!snapshot) this.#slots.delete(other);
     }
-    const slot = { confirmed: 0, quietUntil: 0, fetching: false, used: 0 };
+    const slot = { confirmed: 0, quietUntil: 0, fetching: false, used: 0, followed: 0 };
     this.#slots.set(name, slot);
     return slot;
   }

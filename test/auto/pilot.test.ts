@@ -1,6 +1,8 @@
 import { describe, expect, test } from "vitest";
+import { unpack } from "../../src/core/codec.ts";
 import { sum } from "../../src/core/maths.ts";
 import { countsModel } from "../../src/core/models/counts.ts";
+import { MANY_ARMS } from "../../src/core/policies/drift.ts";
 import { parsePolicy, registerPolicy } from "../../src/core/policies/registry.ts";
 import { byDevice, Rig, times, xor } from "../learning/rig.ts";
 
@@ -171,4 +173,10 @@ test.each([
   ],
 ])("refuses %j", (policy, message) => {
   expect(() => parsePolicy(policy)).toThrow(message);
+});
+
+test("with many arms, isolates are sent one model only", () => {
+  const sent = (arms) => unpack(new Rig(arms).learner.publish()).models.length;
+  expect(sent(MANY_ARMS)).toBeGreaterThan(1);
+  expect(sent(MANY_ARMS + 1)).toBe(1);
 });

@@ -85,6 +85,27 @@ describe("a decision", () => {
     expect(await offered(service)).toEqual(["b"]);
   });
 
+  test.each([7, 20, 27, 100])("is fresh on a quiet isolate, %i s after its last visit", async (gap) => {
+    const service = await serviceWith();
+    const quiet = service.app;
+    await service.decide("s");
+    await service.pass(gap - 6.5);
+    service.app = service.newIsolate();
+    await service.admin("PATCH", "/v1/scenarios/s/arms", { upsert: [{ id: "a", paused: true }] });
+    await service.pass(6.5);
+    service.app = quiet;
+    expect(await offered(service)).toEqual(["b"]);
+  });
+
+  test("stops refreshing within 30 s of the last visit", async () => {
+    const service = await serviceWith();
+    await service.decide("s");
+    await service.pass(30);
+    const call = vi.spyOn(service.object("s"), "call");
+    await service.pass(300);
+    expect(call.mock.calls.filter(([name]) => name === "publish")).toEqual([]);
+  });
+
   test("comes from the last snapshot while the object is down", async () => {
     const service = await serviceWith();
     await service.decide("s");

@@ -150,10 +150,11 @@ export class Pilot {
         paths: members.map((i) => paths[i]),
       };
     });
+    const many = this.#world.catalogue.rows > MANY_ARMS;
     this.#bundles = this.#teams.flatMap(({ members, model }) =>
       bundlesOf(
         members.map((index) => ({ leaf: this.#leaves[index], index })),
-        model.setContext !== undefined || this.#world.catalogue.rows > MANY_ARMS,
+        many ? "many" : model.setContext ? "contextual" : "light",
       ),
     );
   }

@@ -2,9 +2,11 @@ import { groupsOf } from "../group.ts";
 import type { Share } from "../policies/path.ts";
 import { type Leaf, labelOf } from "./tree.ts";
 
-/** Paths with less weight get no traffic, which keeps deciding quick and snapshots small. */
-const LEAST_SHARE = 0.005;
-const LEAST_HEAVY_SHARE = 0.12;
+/**
+ * Paths with less weight get no traffic, by what their model costs to serve. A `contextual` one is asked anew for every
+ * request. One of `many` arms is megabytes to send, so only the leading path serves.
+ */
+const LEAST_SHARES = { light: 0.005, contextual: 0.12, many: Infinity };
 const MOST_SHARES = 8;
 
 /** Leaves that differ only in continuous parameters of their explorer. They decide as one, at the weighted mean. */
@@ -16,8 +18,8 @@ export interface Bundle {
   readonly leastShare: number;
 }
 
-/** Bundles the leaves of one model. A `heavy` model must be asked anew for every request, or is large to send. */
-export function bundlesOf(members: Bundle["members"], heavy: boolean): Bundle[] {
+/** Bundles the leaves of one model. */
+export function bundlesOf(members: Bundle["members"], cost: keyof typeof LEAST_SHARES): Bundle[] {
   return groupsOf(members, ({ leaf }) => leaf.family).map((group) => {
     const { values, steps, continuous } = group[0].leaf;
     const varying = continuous.filter((name) => group.some(({ leaf }) => leaf.values[name] !== values[name]));
@@ -25,7 +27,7 @@ export function bundlesOf(members: Bundle["members"], heavy: boolean): Bundle[] 
       label: labelOf(steps.filter(({ decides }) => !varying.includes(decides))),
       members: group,
       varying,
-      leastShare: heavy ? LEAST_HEAVY_SHARE : LEAST_SHARE,
+      leastShare: LEAST_SHARES[cost],
     };
   });
 }
