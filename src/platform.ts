@@ -55,37 +55,33 @@ export interface Background {
 /** Time and chance, so that a simulation can supply its own. */
 export interface Clock {
   now(): number;
-  /** After `signal` aborts it need never end. */
-  sleep(milliseconds: number, signal?: AbortSignal): Promise<void>;
+  /** Once `unless` has settled it need never end. */
+  sleep(milliseconds: number, unless?: Promise<unknown>): Promise<void>;
   /** Four unguessable 32-bit words. */
   entropy(): Int32Array;
 }
 
 export const REAL_CLOCK: Clock = {
   now: () => Date.now(),
-  sleep: (milliseconds, signal) =>
+  sleep: (milliseconds, unless) =>
     new Promise((resolve) => {
       const timer = setTimeout(resolve, milliseconds);
-      signal?.addEventListener("abort", () => clearTimeout(timer));
+      const clear = (): void => clearTimeout(timer);
+      unless?.then(clear, clear);
     }),
   entropy: () => crypto.getRandomValues(new Int32Array(4)),
 };
 
 /** Fails if `work` has not finished in time, though it may still finish. The timer is cleared, or it would keep an object awake. */
-export async function within<Result>(
+export function within<Result>(
   clock: Pick<Clock, "sleep">,
   milliseconds: number,
   work: Promise<Result>,
 ): Promise<Result> {
-  const timer = new AbortController();
-  const expiry = clock.sleep(milliseconds, timer.signal).then(() => {
+  const expiry = clock.sleep(milliseconds, work).then(() => {
     throw new Error(`No answer came within ${milliseconds} ms.`);
   });
-  try {
-    return await Promise.race([work, expiry]);
-  } finally {
-    timer.abort("finished");
-  }
+  return Promise.race([work, expiry]);
 }
 
 const SEND_MS = 10_000;

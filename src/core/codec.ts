@@ -18,8 +18,10 @@ ARRAY_TYPES.forEach((ArrayType, type) => {
  * Plain data to bytes: objects, lists, strings, numbers and typed arrays. Fields that are undefined are left out.
  * Users' text must not be an object's key ("__proto__" is refused): keep it in lists, or as JSON text.
  */
-export function pack(value: unknown): Uint8Array {
-  return new Encoder({ extensionCodec, ignoreUndefined: true }).encodeSharedRef(value);
+export function pack(value: unknown, expectedBytes = 2048): Uint8Array {
+  return new Encoder({ extensionCodec, ignoreUndefined: true, initialBufferSize: expectedBytes }).encodeSharedRef(
+    value,
+  );
 }
 
 /** The reverse of `pack`. A Uint8Array in the result is a view of `bytes`; other arrays are copies. */

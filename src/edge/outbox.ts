@@ -73,7 +73,7 @@ export class Outbox {
     this.#buffers.delete(scenario);
     const lost = this.#lost.get(scenario);
     this.#lost.delete(scenario);
-    const bytes = encodeMessage({ scenario, epoch, sent: this.#clock.now(), pack: writer.close(), lost }).slice();
+    const bytes = encodeMessage({ scenario, epoch, sent: this.#clock.now(), pack: writer.close(), lost });
     this.#unsent.set({ scenario, bytes, choices: writer.choices + (lost ?? 0) }, 0);
     this.#unsentBytes += bytes.length;
     for (const oldest of this.#unsent.keys()) {

@@ -20,7 +20,8 @@ export interface Message {
 }
 
 export function encodeMessage(message: Message): Uint8Array {
-  return pack({ format: FORMAT, ...message });
+  const packed = message.pack ? message.pack.heads.length + message.pack.details.length : 0;
+  return pack({ format: FORMAT, ...message }, 384 + packed);
 }
 
 const envelopeSchema = v.object({ format: v.literal(FORMAT), scenario: v.string() });

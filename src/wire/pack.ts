@@ -44,10 +44,18 @@ export interface Draft {
   /** The head's text after its time. */
   readonly head: string;
   readonly detail: string;
+  readonly bytes: number;
 }
 
-/** A character takes up to three bytes, and a queue message holds 128,000. */
-const PACK_CHARACTERS = 40_000;
+/** A message is billed by each 64,000 bytes. */
+const PACK_BYTES = 63_000;
+/** What a pack adds to a draft: its time, and two commas. */
+const FRAMING_BYTES = 8;
+const BEYOND_ASCII = /[^ -~]/;
+
+function bytesOf(text: string): number {
+  return BEYOND_ASCII.test(text) ? toBytes(text).length : text.length;
+}
 
 export function termsOf({ settings, catalogue }: Snapshot): Terms {
   const { windowSeconds, default: defaultReward } = settings.reward;
@@ -74,13 +82,14 @@ export function draftOf({ occasion, choices, holdout, visitor }: Verdict, { defe
     choices.map((choice) => choice?.probability ?? 0),
     choices.map((choice) => choice?.path ?? ""),
   ]);
-  if (head.length + detail.length > PACK_CHARACTERS / 2 && toBytes(head + detail).length > LIMITS.decisionBytes) {
+  const bytes = bytesOf(head) + bytesOf(detail);
+  if (bytes > LIMITS.decisionBytes) {
     throw new InputError(
       `context, eligible, exclude, items and arms come to more than ${LIMITS.decisionBytes} bytes; send less`,
       "too_large",
     );
   }
-  return { time: occasion.time, choices: choices.length, head, detail };
+  return { time: occasion.time, choices: choices.length, head, detail, bytes };
 }
 
 /** Collects decisions into a pack. */
@@ -90,7 +99,7 @@ export class PackWriter {
   readonly #id: number;
   readonly #heads: string[] = [];
   readonly #details: string[] = [];
-  #characters = 0;
+  #bytes = 0;
   #choices = 0;
 
   constructor(terms: Terms, opened: number, id: number) {
@@ -104,16 +113,15 @@ export class PackWriter {
   }
 
   /** An empty pack takes any draft, since `draftOf` has bounded its size. */
-  fits({ head, detail }: Draft): boolean {
-    return this.#characters === 0 || this.#characters + head.length + detail.length <= PACK_CHARACTERS;
+  fits({ bytes }: Draft): boolean {
+    return this.#bytes === 0 || this.#bytes + bytes <= PACK_BYTES;
   }
 
   /** Returns the address of the decision's first choice. */
-  add({ time, choices, head, detail }: Draft): Address {
-    const timed = `[${time - this.#second * 1000},${head}`;
-    this.#heads.push(timed);
+  add({ time, choices, head, detail, bytes }: Draft): Address {
+    this.#heads.push(`[${time - this.#second * 1000},${head}`);
     this.#details.push(detail);
-    this.#characters += timed.length + detail.length + 2;
+    this.#bytes += bytes + FRAMING_BYTES;
     this.#choices += choices;
     return { second: this.#second, pack: this.#id, index: this.#choices - choices };
   }

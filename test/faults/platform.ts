@@ -159,7 +159,7 @@ class Edge extends Caller {
     const { clock, weather, random } = platform;
     const skew = weather.strikes("clockSkewed") ? random.below(4000) - 2000 : 0;
     this.now = () => clock.time + skew;
-    const sleep = (milliseconds, signal) => clock.sleep(milliseconds, signal).then(() => this.evicted && never());
+    const sleep = (milliseconds, unless) => clock.sleep(milliseconds, unless).then(() => this.evicted && never());
     this.app = createApp(new Isolate({ now: this.now, sleep, entropy: clock.entropy }));
   }
 }

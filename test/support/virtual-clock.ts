@@ -14,13 +14,14 @@ export class VirtualClock {
   }
 
   now = () => this.time;
-  sleep = (milliseconds, signal?) =>
+  sleep = (milliseconds, unless?) =>
     new Promise((resolve) => {
       this.at(this.time + milliseconds, resolve);
-      signal?.addEventListener("abort", () => {
+      const clear = () => {
         const at = this.#timers.findLastIndex(({ action }) => action === resolve);
         if (at >= 0) this.#timers.splice(at, 1);
-      });
+      };
+      unless?.then(clear, clear);
     });
   entropy = () => Int32Array.from({ length: 4 }, () => this.random.bits());
   secret = () => Array.from({ length: 6 }, () => this.random.bits().toString(16).padStart(8, "0")).join("");
