@@ -9,7 +9,7 @@ const SHAPES = [
   { arms: 100, fields: 30 },
 ];
 const BATCH = 100;
-/** The first stretch fills the history that every learner keeps, so the later ones show whether anything else grows. */
+/** The first stretch fills the past that every learner keeps, so the later ones show whether anything else grows. */
 const [SETTLING, STRETCH, GAP] = [16_000, 3_000, 10_000];
 
 /** A third of the fields are numbers, and the rest have from 3 to 12 values. */
@@ -69,7 +69,7 @@ function measure(name: string, shape: { arms: number; fields: number }): string[
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : listPolicies().map(({ name }) => name);
 console.log(
-  `Arrows go from ${SETTLING + STRETCH} events to ${SETTLING + GAP + 2 * STRETCH}. State includes the history of recent events.\n`,
+  `Arrows go from ${SETTLING + STRETCH} events to ${SETTLING + GAP + 2 * STRETCH}. State includes recent events.\n`,
 );
 for (const shape of SHAPES) {
   const header = [
