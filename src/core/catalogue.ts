@@ -84,7 +84,7 @@ export class Catalogue {
     return this.#next(arms, without(this.#arms(true), arms));
   }
 
-  /** Gives rows to arms that came with requests, forgetting the least recent past the limit. Itself if none is new. */
+  /** Gives rows to arms that came with requests, forgetting the least recent past the limits. Itself if none is new. */
   adopting(arms: readonly Arm[]): Catalogue {
     if (arms.every(({ id }) => this.get(id))) return this;
     const recent = [
@@ -106,7 +106,7 @@ export class Catalogue {
   /** Surviving arms keep their rows, and new arms take the lowest free ones. */
   #next(listed: readonly Arm[], adoptedArms: readonly Arm[]): Catalogue {
     const version = this.version + 1;
-    const arms = [...listed, ...adoptedArms];
+    const arms = [...listed, ...latestThatFit(adoptedArms, listed)];
     const survivors = arms.map(({ id }) => this.get(id));
     const taken = new Set(survivors.map((entry) => entry?.row));
     let free = 0;
@@ -125,4 +125,20 @@ function without(arms: readonly Arm[], others: readonly Arm[]): Arm[] {
   if (arms.length === 0) return [];
   const ids = new Set(others.map(({ id }) => id));
   return arms.filter(({ id }) => !ids.has(id));
+}
+
+const encoder = new TextEncoder();
+/** What a stored catalogue takes besides its arms. */
+const FRAMING_BYTES = 128;
+
+/** Adopted arms get the room that the owner's leave. Beside its JSON, an arm takes a comma and two numbers. */
+function latestThatFit(adopted: readonly Arm[], listed: readonly Arm[]): readonly Arm[] {
+  if (adopted.length === 0) return adopted;
+  const bytesOf = (arms: readonly Arm[]): number => encoder.encode(JSON.stringify(arms)).length + 8 * arms.length;
+  let room = LIMITS.catalogueBytes - FRAMING_BYTES - bytesOf(listed);
+  const latestLeftOut = adopted.findLastIndex((arm) => {
+    room -= bytesOf([arm]);
+    return room < 0;
+  });
+  return adopted.slice(latestLeftOut + 1);
 }

@@ -5,7 +5,7 @@ const encoder = new TextEncoder();
 
 /**
  * A function from text to its BLAKE2s digest in hex, keyed if there is a `secret`. Decisions need several, and
- * allocating buffers costs several times what the hash does, so it reuses its own.
+ * allocating buffers costs several times what the hash does, so short text reuses one.
  */
 export function digester(bytes: number, secret?: string): (text: string) => string {
   const start = blake2s.create({
@@ -16,11 +16,11 @@ export function digester(bytes: number, secret?: string): (text: string) => stri
   if (secret !== undefined) start.update(new Uint8Array(1));
   const scratch = blake2s.create({ dkLen: bytes });
   const output = new Uint8Array(bytes);
-  let input = new Uint8Array(0);
+  const input = new Uint8Array(1024);
   return (text) => {
-    if (input.length < 3 * text.length) input = new Uint8Array(3 * text.length);
-    const { written } = encoder.encodeInto(text, input);
-    start._cloneInto(scratch).update(input.subarray(0, written)).digestInto(output);
+    const { read, written } = encoder.encodeInto(text, input);
+    const encoded = read === text.length ? input.subarray(0, written) : encoder.encode(text);
+    start._cloneInto(scratch).update(encoded).digestInto(output);
     return bytesToHex(output);
   };
 }

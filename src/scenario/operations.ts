@@ -1,4 +1,4 @@
-import { change } from "../backup/hold.ts";
+import { change, whole } from "../backup/hold.ts";
 import { parseJson } from "../core/input.ts";
 import { parseScenario, type Scenario, type Settings } from "../core/settings.ts";
 import { patchedScenario, replaceScenario, withArmsPatched } from "../ledger/configure.ts";
@@ -68,7 +68,7 @@ export const scenarioOperations = {
 
   /** Forgets every decision and all that was learned. The arms, settings and keys stay. */
   reset(keeper: Keeper): Changed {
-    const { head, settings, catalogue } = keeper.ledger;
+    const { head, settings, catalogue } = whole(keeper);
     const { name, keys, salt, epoch } = head;
     keeper.start({ name, keys, salt, formerEpoch: epoch }, { settings, arms: catalogue.listed });
     return changed(keeper.ledger);

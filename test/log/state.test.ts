@@ -124,6 +124,7 @@ describe("backup and restore", () => {
       ["PUT", S, { arms: [{ id: "c" }] }],
       ["PATCH", S, { holdout: 0.1 }],
       ["PATCH", `${S}/arms`, { remove: ["a"] }],
+      ["POST", `${S}/reset`, undefined],
     ];
     for (const change of changes) expect((await service.send(...change, { key: service.adminKey })).status).toBe(409);
     await service.pass(1);

@@ -164,3 +164,20 @@ describe("what Cloudflare limits and the local runtime does not:", () => {
     expect(calls.map(({ mock }) => mock.calls.length)).toEqual([0, 1]);
   });
 });
+
+test.each([
+  ["are large", 1, 12_000],
+  ["come on top of a full list", 1000, 60],
+])("decisions are all stored when the passed arms %s", async (_, listed, characters) => {
+  const arms = Array.from({ length: listed }, (_, i) => ({ id: `a${i}`, payload: "x".repeat(8300) }));
+  const service = await serviceWith({ arms, policy: { name: "thompson" } });
+  const key = await service.newKey("s");
+  for (let request = 0; request < 160; request++) {
+    const passed = [0, 1, 2, 3, 4].map((i) => ({ id: `p${request}-${i}`, features: { t: "y".repeat(characters) } }));
+    const { choices } = await service.decide("s", { arms: passed, count: 5 }, key);
+    await service.reward({ token: choices[0].token });
+    if (request % 40 === 39) await service.pass(5);
+  }
+  await service.pass(30);
+  expect(await service.stats("s")).toMatchObject({ decisions: 800, rewards: { joined: 160 } });
+});
