@@ -52,7 +52,10 @@ export class Snapshots {
     const now = this.#clock.now();
     const slot = this.#slots.get(name) ?? this.#newSlot(name);
     slot.used = now;
-    if (now >= slot.followed + REFRESH_MS) background.waitUntil(this.#follow(name, slot, env));
+    if (now >= slot.followed + REFRESH_MS) {
+      slot.followed = now;
+      background.waitUntil(this.#follow(name, now, env));
+    }
     if (now < slot.quietUntil) return slot.snapshot ?? this.#awaitFirst(slot);
 
     const refresh = this.#refresh(name, slot, env);
@@ -77,18 +80,26 @@ export class Snapshots {
     return this.get(name, env, background);
   }
 
-  /** Keeps a snapshot fresh between requests, until a later request takes over. */
-  async #follow(name: string, slot: Slot, env: Env): Promise<void> {
-    const since = this.#clock.now();
-    slot.followed = since;
+  /**
+   * Keeps a snapshot fresh after the request at `since`, until a later one takes over. It holds no slot while it sleeps,
+   * which would keep a dropped snapshot in memory.
+   */
+  async #follow(name: string, since: number, env: Env): Promise<void> {
     for (;;) {
       const now = this.#clock.now();
-      const next = slot.quietUntil > now ? slot.quietUntil : now + REFRESH_MS;
+      const quietUntil = this.#slots.get(name)?.quietUntil ?? 0;
+      const next = quietUntil > now ? quietUntil : now + REFRESH_MS;
       if (next > since + FOLLOW_MS) return;
       await this.#clock.sleep(next - now);
-      if (slot.followed !== since || !slot.snapshot || this.#slots.get(name) !== slot) return;
-      if (this.#clock.now() >= slot.quietUntil) await this.#refresh(name, slot, env);
+      if (!(await this.#refreshIfFollowed(name, since, env))) return;
     }
+  }
+
+  async #refreshIfFollowed(name: string, since: number, env: Env): Promise<boolean> {
+    const slot = this.#slots.get(name);
+    if (slot?.followed !== since || !slot.snapshot) return false;
+    if (this.#clock.now() >= slot.quietUntil) await this.#refresh(name, slot, env);
+    return true;
   }
 
   /** Waits for another request's fetch, so that a cold isolate under load fetches once. */
