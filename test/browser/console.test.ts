@@ -297,7 +297,7 @@ test("a webhook can be added and tested", async () => {
   await press("Add");
   await press("Done");
   await press("Send a test");
-  await sees("Delivered");
+  await sees(/^Delivered$/);
   hook.stop();
   expect(hook.received).toMatchObject([{ type: "test" }]);
 });
