@@ -2,6 +2,7 @@ import type { Hono } from "hono";
 import * as v from "valibot";
 import { idSchema } from "../core/arm.ts";
 import { fields, InputError, parse } from "../core/input.ts";
+import { toBytes } from "../core/utf8.ts";
 import { admit } from "../edge/access.ts";
 import { PRIVATE_HEADERS, type RouteContext, type Routes } from "../edge/http.ts";
 import type { Isolate } from "../edge/isolate.ts";
@@ -11,7 +12,7 @@ import { parseTime } from "../files/time.ts";
 import { eraseFromArchive } from "../log/archive.ts";
 import { FORMATS, type Format, type LogPage, type LogQuery } from "../log/export.ts";
 import { scenarioObject } from "../scenario/api.ts";
-import { scenarioOfKey, toBytes } from "../wire/secrets.ts";
+import { scenarioOfKey } from "../wire/secrets.ts";
 import { type Admin, type NamedScenario, parsedBody } from "./admin.ts";
 
 /** Present on a page of a log or a backup that is not the last. Send its value as `after`. */

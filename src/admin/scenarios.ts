@@ -2,11 +2,11 @@ import { InputError, parseJson } from "../core/input.ts";
 import { LIMITS } from "../core/limits.ts";
 import { listPolicies } from "../core/policies/registry.ts";
 import { parseScenario } from "../core/settings.ts";
+import { toBytes } from "../core/utf8.ts";
 import type { RouteContext } from "../edge/http.ts";
 import { isScenarioName } from "../registry/names.ts";
 import { registryObject, scenarioObject } from "../scenario/api.ts";
 import { SERVICE_HOLDOUT } from "../scenario/operations.ts";
-import { toBytes } from "../wire/secrets.ts";
 import { type Admin, askEveryScenario, bodyOf } from "./admin.ts";
 
 /** Gives the body. A name is listed before its object has data, so that none can exist unlisted; and only for a sound scenario. */

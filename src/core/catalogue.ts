@@ -1,6 +1,7 @@
 import type { Arm } from "./arm.ts";
 import { groupBy } from "./group.ts";
 import { LIMITS } from "./limits.ts";
+import { byteLength } from "./utf8.ts";
 
 /** An arm and where its state lives. Entries never change, so what is derived from one may be cached by identity. */
 export interface Entry {
@@ -127,14 +128,13 @@ function without(arms: readonly Arm[], others: readonly Arm[]): Arm[] {
   return arms.filter(({ id }) => !ids.has(id));
 }
 
-const encoder = new TextEncoder();
 /** What a stored catalogue takes besides its arms. */
 const FRAMING_BYTES = 128;
 
 /** Adopted arms get the room that the owner's leave. Beside its JSON, an arm takes a comma and two numbers. */
 function latestThatFit(adopted: readonly Arm[], listed: readonly Arm[]): readonly Arm[] {
   if (adopted.length === 0) return adopted;
-  const bytesOf = (arms: readonly Arm[]): number => encoder.encode(JSON.stringify(arms)).length + 8 * arms.length;
+  const bytesOf = (arms: readonly Arm[]): number => byteLength(JSON.stringify(arms)) + 8 * arms.length;
   let room = LIMITS.catalogueBytes - FRAMING_BYTES - bytesOf(listed);
   const latestLeftOut = adopted.findLastIndex((arm) => {
     room -= bytesOf([arm]);

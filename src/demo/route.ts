@@ -1,8 +1,8 @@
 import type { Hono } from "hono";
+import { toBytes } from "../core/utf8.ts";
 import type { Routes } from "../edge/http.ts";
 import type { Isolate } from "../edge/isolate.ts";
 import { registryObject, scenarioObject } from "../scenario/api.ts";
-import { toBytes } from "../wire/secrets.ts";
 import { DEMO_SCENARIOS } from "./catalogue.ts";
 
 /** Creates the demo's scenarios when its pages are first opened. On a deployed service the route does not exist. */

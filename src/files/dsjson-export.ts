@@ -1,4 +1,5 @@
 import type { Json } from "../core/json.ts";
+import { clamp } from "../core/maths.ts";
 import type { LoggedEvent } from "../wire/event.ts";
 import { formatTime } from "./time.ts";
 
@@ -10,7 +11,7 @@ const VW_MAGNITUDE = 1e18;
  * must not be able to give, and it takes neither null nor lists of text.
  */
 function vwFeatures(value: Json): Json {
-  if (typeof value === "number") return Math.max(-VW_MAGNITUDE, Math.min(VW_MAGNITUDE, value));
+  if (typeof value === "number") return clamp(value, -VW_MAGNITUDE, VW_MAGNITUDE);
   if (typeof value !== "object" || value === null) return value ?? undefined;
   const entries = Array.isArray(value)
     ? value.map((item: Json, i): [string, Json] => (typeof item === "string" ? [item, true] : [String(i), item]))

@@ -1,4 +1,5 @@
 import { Catalogue, type Entry } from "../core/catalogue.ts";
+import { addToGroup } from "../core/group.ts";
 import type { Ledger } from "./ledger.ts";
 import { keysUnder, LAST, sortable } from "./store.ts";
 import { DAY_MS } from "./time.ts";
@@ -73,7 +74,7 @@ export class ArmHistory {
   }
 
   #note(id: string, version: number, entry?: Entry): void {
-    if (!this.#before.get(id)?.push({ version, entry })) this.#before.set(id, [{ version, entry }]);
+    addToGroup(this.#before, id, { version, entry });
     if (!entry) return;
     for (const item of [undefined, entry.arm.item])
       this.#former.set(item, (this.#former.get(item) ?? new Set()).add(id));

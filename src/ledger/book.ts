@@ -1,8 +1,8 @@
 import * as codec from "../core/codec.ts";
+import { toBytes } from "../core/utf8.ts";
 import type { Address } from "../wire/address.ts";
 import { type Detail, type Head, type Pack, readDetails, readHeads } from "../wire/pack.ts";
 import type { Fact } from "../wire/report.ts";
-import { toBytes } from "../wire/secrets.ts";
 import { cancel, schedule, wholeSecond } from "./agenda.ts";
 import type { Ledger } from "./ledger.ts";
 import { sortable } from "./store.ts";

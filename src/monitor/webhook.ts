@@ -4,7 +4,7 @@ import { bytesToHex } from "@noble/hashes/utils.js";
 import * as v from "valibot";
 import { fields } from "../core/input.ts";
 import { LIMITS } from "../core/limits.ts";
-import { toBytes } from "../wire/secrets.ts";
+import { toBytes } from "../core/utf8.ts";
 import { type Alert, MONITOR_TITLES, type MonitorName } from "./alert.ts";
 
 function isWebhookAddress(text: string): boolean {

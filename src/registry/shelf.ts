@@ -1,5 +1,5 @@
+import { toBytes } from "../core/utf8.ts";
 import { keysUnder, type Store } from "../ledger/store.ts";
-import { toBytes } from "../wire/secrets.ts";
 
 const decoder = new TextDecoder();
 

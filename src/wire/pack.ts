@@ -3,8 +3,8 @@ import { InputError } from "../core/input.ts";
 import { LIMITS } from "../core/limits.ts";
 import type { DecideRequest } from "../core/request.ts";
 import type { Snapshot } from "../core/snapshot.ts";
+import { byteLength, toBytes } from "../core/utf8.ts";
 import type { Address } from "./address.ts";
-import { toBytes } from "./secrets.ts";
 
 /** The settings that a pack's decisions were made under. Later changes do not reach back to them. */
 export interface Terms {
@@ -51,11 +51,6 @@ export interface Draft {
 const PACK_BYTES = 63_000;
 /** What a pack adds to a draft: its time, and two commas. */
 const FRAMING_BYTES = 8;
-const BEYOND_ASCII = /[^ -~]/;
-
-function bytesOf(text: string): number {
-  return BEYOND_ASCII.test(text) ? toBytes(text).length : text.length;
-}
 
 export function termsOf({ settings, catalogue }: Snapshot): Terms {
   const { windowSeconds, default: defaultReward } = settings.reward;
@@ -82,7 +77,7 @@ export function draftOf({ occasion, choices, holdout, visitor }: Verdict, { defe
     choices.map((choice) => choice?.probability ?? 0),
     choices.map((choice) => choice?.path ?? ""),
   ]);
-  const bytes = bytesOf(head) + bytesOf(detail);
+  const bytes = byteLength(head) + byteLength(detail);
   if (bytes > LIMITS.decisionBytes) {
     throw new InputError(
       `context, eligible, exclude, items and arms come to more than ${LIMITS.decisionBytes} bytes; send less`,

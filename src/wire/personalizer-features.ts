@@ -1,3 +1,4 @@
+import { addToGroup } from "../core/group.ts";
 import { type Features, isObject } from "../core/json.ts";
 import { LIMITS } from "../core/limits.ts";
 
@@ -9,12 +10,7 @@ function merged(values: readonly unknown[], depth: number): unknown {
   if (!values.every(isObject)) return values.flat().map((member) => merged([member], depth + 1));
   const byName = new Map<string, unknown[]>();
   for (const object of values) {
-    for (const name in object) {
-      if (name.startsWith("_")) continue;
-      const earlier = byName.get(name);
-      if (earlier) earlier.push(object[name]);
-      else byName.set(name, [object[name]]);
-    }
+    for (const name in object) if (!name.startsWith("_")) addToGroup(byName, name, object[name]);
   }
   return Object.fromEntries([...byName].map(([name, each]) => [name, merged(each, depth + 1)]));
 }

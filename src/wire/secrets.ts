@@ -1,12 +1,6 @@
 import { bytesToHex, randomBytes } from "@noble/hashes/utils.js";
 import { digester } from "../core/digest.ts";
 
-const encoder = new TextEncoder();
-
-export function toBytes(text: string): Uint8Array {
-  return encoder.encode(text);
-}
-
 export function randomSecret(bytes = 24): string {
   return bytesToHex(randomBytes(bytes));
 }

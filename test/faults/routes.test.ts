@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { Random } from "../../src/core/random.ts";
-import { toBytes } from "../../src/wire/secrets.ts";
+import { toBytes } from "../../src/core/utf8.ts";
 import { serviceWith } from "../support/service.ts";
 import { damaged, runs } from "./fuzz.ts";
 

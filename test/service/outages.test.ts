@@ -4,8 +4,8 @@ import { LIMITS } from "../../src/core/limits.ts";
 import { countsModel } from "../../src/core/models/counts.ts";
 import { registerPolicy } from "../../src/core/policies/registry.ts";
 import { uniform } from "../../src/core/policies/uniform.ts";
+import { toBytes } from "../../src/core/utf8.ts";
 import { consume } from "../../src/ingest/consumer.ts";
-import { toBytes } from "../../src/wire/secrets.ts";
 import { serviceWith } from "../support/service.ts";
 
 beforeEach(() => void vi.spyOn(console, "error").mockImplementation(() => {}));

@@ -15,6 +15,7 @@ export function newBuffer(): VectorBuffer {
   return { columns: [0], values: [0.5] };
 }
 
+/** Cut from lists like those of a buffer, for the same reason. */
 export const EMPTY_VECTOR: Vector = { columns: [0].slice(1), values: [0.5].slice(1) };
 
 export function copyOf({ columns, values }: Vector): Vector {
