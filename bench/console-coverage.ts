@@ -1,6 +1,7 @@
 /** Whether the console's intervals hold under policies that shift traffic. */
-import { Catalogue } from "../src/core/catalogue.ts";
+
 import { Random } from "../src/core/random.ts";
+import { catalogueOf } from "../src/core/revision.ts";
 import { Standings } from "../src/insight/standings.ts";
 import { addToPanel, freshPanel } from "../src/ledger/counts/panel.ts";
 import { Bandit } from "../src/library/bandit.ts";
@@ -24,7 +25,7 @@ const WORLDS = {
 
 function run({ policy, rates }, seed) {
   const bandit = new Bandit({ arms, policy: { name: policy }, holdout: 0.05 }, { seed });
-  const [random, catalogue] = [new Random(-seed), new Catalogue().withArms(arms)];
+  const [random, catalogue] = [new Random(-seed), catalogueOf(arms)];
   const panel = freshPanel(catalogue);
   const tallies = arms.map(() => ({ truth: 0, shown: 0, clicks: 0 }));
   const named = new Set();

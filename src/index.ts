@@ -5,7 +5,7 @@ export { thompsonChances } from "./core/explorers/thompson.ts";
 export { InputError } from "./core/input.ts";
 export type { Features, Json } from "./core/json.ts";
 export type { Lift } from "./core/lift.ts";
-export { type ArmTable, newArmTable, readAt, writeAt } from "./core/models/arm-table.ts";
+export { type ArmTable, newArmTable, readAt, writeAll, writeAt } from "./core/models/arm-table.ts";
 export { countsModel } from "./core/models/counts.ts";
 export { linearModel } from "./core/models/linear/linear.ts";
 export type { Estimates, Example, Lesson, Lineup, Model, ModelRecipe, World } from "./core/models/model.ts";

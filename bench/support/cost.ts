@@ -21,7 +21,10 @@ export async function measureCost(service, meter, { perSecond, isolates, windowS
     if (name === "ingest") counts.requests++;
     const answer = await call(name, args);
     if (name === "publish")
-      counts.snapshotBytes += (answer.value.model?.length ?? 0) + (answer.value.catalogue?.length ?? 0);
+      counts.snapshotBytes += [answer.value.model ?? [], ...answer.value.catalogue].reduce(
+        (bytes, { length }) => bytes + length,
+        0,
+      );
     return answer;
   };
   object.keeper.wake = () => {

@@ -1,5 +1,5 @@
 /** The service, pausing for the inspector where an object holds most: as it stores its arms or learner, or publishes. */
-import { Learner } from "../../src/core/learner.ts";
+import { SCENARIO_OPERATIONS } from "../../src/scenario/api.ts";
 import { SqlStore } from "../../src/scenario/sql-store.ts";
 
 export { default, RegistryObject, ScenarioObject } from "../../src/worker.ts";
@@ -14,12 +14,12 @@ const probe = {
 
 const { put } = SqlStore.prototype;
 SqlStore.prototype.put = function (key, value) {
-  put.call(this, key, ["catalogue", "learner", "import/probation"].includes(key) ? probe.pause(value) : value);
+  put.call(this, key, /^(base\/)?(catalogue|learner|probation)$/.test(key) ? probe.pause(value) : value);
 };
 
-const { publish } = Learner.prototype;
-Learner.prototype.publish = function () {
-  const bytes = publish.call(this);
-  // Its caller makes a copy.
-  return probe.pause([bytes, bytes.slice()])[0];
+const { publish } = SCENARIO_OPERATIONS;
+SCENARIO_OPERATIONS.publish = (keeper, held) => {
+  const publication = publish(keeper, held);
+  // A model is copied once as it is packed.
+  return publication?.model ? probe.pause([publication, publication.model.slice()])[0] : publication;
 };

@@ -108,12 +108,12 @@ export async function measureScale(service, meter, size) {
     await service.pass(1);
     return (object.keeper.ledger.head.learned - before) / 1000 || Number.MIN_VALUE;
   });
-  const { edition } = (await object.call("publish", [])).value;
+  let { edition } = (await object.call("publish", [])).value;
   await measure("Publishing a new model", 5, async () => {
     watch.alarms = "";
     await service.pass(1);
     watch.alarms = undefined;
-    await object.call("publish", [edition]);
+    ({ edition } = (await object.call("publish", [edition])).value);
   });
 
   const id = (at: number) => [sent[at].second, sent[at].pack, 0].map((part) => part.toString(36)).join("-");

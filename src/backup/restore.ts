@@ -1,11 +1,13 @@
 import { pack, unpack } from "../core/codec.ts";
 import { InputError } from "../core/input.ts";
+import { baseKey } from "../ledger/bases.ts";
 import { BOOKS, type Book, CUT_SHORT, EXPOSED, LEARNED, pagesOf, SKIPPED } from "../ledger/book.ts";
 import type { ScenarioHead } from "../ledger/head.ts";
 import type { Duty, Keeper } from "../ledger/keeper.ts";
 import { Ledger } from "../ledger/ledger.ts";
 import { isClosed } from "../ledger/maturity.ts";
 import { MemoryStore } from "../ledger/memory-store.ts";
+import { publish } from "../ledger/publisher.ts";
 import { isFull } from "../ledger/retention.ts";
 import { LAST, OUTSIDE, readValue, type Store } from "../ledger/store.ts";
 import { PAGE_RECORDS, readRecords } from "./backup.ts";
@@ -19,7 +21,7 @@ import { openPage } from "./page.ts";
 const JOB = `${OUTSIDE}restore`;
 const STAGED = `${OUTSIDE}staged/`;
 const READY = `${OUTSIDE}ready/`;
-const SERVING = ["head", "catalogue", "learner"];
+const SERVING = ["head", "catalogue", "learner", baseKey("catalogue"), baseKey("learner")];
 /** The pages of an upload that has stopped are deleted after this long. */
 const PATIENCE_MS = 600_000;
 
@@ -51,10 +53,18 @@ function stagedKey(id: string, key: string): string {
   return SERVING.includes(key) ? READY + key : `${STAGED}${id}/${key}`;
 }
 
+/** A small scenario has no bases. */
+function copyReady(store: Store, key: string, to: Store): void {
+  const value = store.get(READY + key);
+  if (value) to.put(key, value);
+  else to.delete(key);
+}
+
 function checkServing(store: Store): void {
   try {
-    const copy = new MemoryStore(SERVING.map((key) => [key, store.get(READY + key) as Uint8Array]));
-    (Ledger.open(copy) as Ledger).publish();
+    const copy = new MemoryStore();
+    for (const key of SERVING) copyReady(store, key, copy);
+    publish(Ledger.open(copy) as Ledger);
   } catch (error) {
     throw new InputError(`this version cannot run the backup, so nothing was changed: ${(error as Error).message}`);
   }
@@ -110,7 +120,7 @@ function cutShort(book: Book): number {
 function switchOver(keeper: Keeper, { name, keys, epoch }: ScenarioHead, skipped: number): void {
   const { store } = keeper.surroundings;
   for (const key of SERVING) {
-    store.put(key, store.get(READY + key) as Uint8Array);
+    copyReady(store, key, store);
     store.delete(READY + key);
   }
   const head = readValue(store, "head") as ScenarioHead;

@@ -1,7 +1,5 @@
 import type { Arm } from "./arm.ts";
-import { groupBy } from "./group.ts";
-import { LIMITS } from "./limits.ts";
-import { byteLength } from "./utf8.ts";
+import { addToGroup, groupBy } from "./group.ts";
 
 /** An arm and where its state lives. Entries never change, so what is derived from one may be cached by identity. */
 export interface Entry {
@@ -12,58 +10,41 @@ export interface Entry {
   readonly since: number;
   /** Met in a request rather than listed by the owner. It is served only to requests that pass it again. */
   readonly adopted?: boolean;
-}
-
-/** A catalogue as it is stored and sent. JSON text, because that is the quickest way to read 50,000 objects. */
-export interface StoredCatalogue {
-  readonly version: number;
-  readonly arms: string;
-  readonly rows: Int32Array;
-  readonly since: Int32Array;
-  readonly listed: number;
+  /** It has not changed since this version. */
+  readonly edited?: number;
 }
 
 export const NO_ROW = -1;
 
-/** The arms of a scenario at one version. Immutable. */
+const hasItem = ({ arm }: Entry): boolean => arm.item !== undefined;
+const itemOf = ({ arm }: Entry): string => arm.item as string;
+
+/** The arms of a scenario at one version. Immutable: revision.ts makes the next. */
 export class Catalogue {
   readonly version: number;
   /** The owner's arms in the owner's order, then the adopted ones, least recent first. */
   readonly entries: readonly Entry[];
+  /** How many are the owner's. */
+  readonly listedCount: number;
   /** One more than the highest row in use. */
   readonly rows: number;
+  /** What its arms take when stored. */
+  readonly bytes: number;
+  #places?: Int32Array;
   #byId?: Map<string, Entry>;
   #byItem?: Map<string, Entry[]>;
 
-  constructor(entries: readonly Entry[] = [], version = 0) {
+  constructor(entries: readonly Entry[] = [], version = 0, bytes = 0) {
     this.entries = entries;
     this.version = version;
+    this.bytes = bytes;
+    this.listedCount = entries.findLastIndex(({ adopted }) => !adopted) + 1;
     this.rows = entries.reduce((rows, { row }) => Math.max(rows, row + 1), 0);
-  }
-
-  static restore({ version, arms, rows, since, listed }: StoredCatalogue): Catalogue {
-    const entries = (JSON.parse(arms) as Arm[]).map((arm, i) => ({
-      arm,
-      row: rows[i],
-      since: since[i],
-      adopted: i >= listed,
-    }));
-    return new Catalogue(entries, version);
-  }
-
-  store(): StoredCatalogue {
-    return {
-      version: this.version,
-      arms: JSON.stringify(this.entries.map(({ arm }) => arm)),
-      rows: Int32Array.from(this.entries, ({ row }) => row),
-      since: Int32Array.from(this.entries, ({ since }) => since),
-      listed: this.listed.length,
-    };
   }
 
   /** The owner's arms. */
   get listed(): Arm[] {
-    return this.#arms(false);
+    return this.entries.slice(0, this.listedCount).map(({ arm }) => arm);
   }
 
   get(id: string): Entry | undefined {
@@ -71,28 +52,21 @@ export class Catalogue {
     return this.#byId.get(id);
   }
 
-  /** The arms of each item. */
+  inRow(row: number): Entry | undefined {
+    const place = this.placeOf(row);
+    return place < 0 ? undefined : this.entries[place];
+  }
+
+  /** Where a row's arm is among the entries, or -1. */
+  placeOf(row: number): number {
+    this.#places ??= this.#findPlaces();
+    return row >= 0 && row < this.rows ? this.#places[row] : -1;
+  }
+
+  /** The arms of each item, in the owner's order. The items themselves are in no order. */
   get items(): ReadonlyMap<string, readonly Entry[]> {
-    this.#byItem ??= groupBy(
-      this.entries.filter(({ arm }) => arm.item !== undefined),
-      ({ arm }) => arm.item as string,
-    );
+    this.#byItem ??= groupBy(this.entries.filter(hasItem), itemOf);
     return this.#byItem;
-  }
-
-  /** The next version, with these as the owner's arms. */
-  withArms(arms: readonly Arm[]): Catalogue {
-    return this.#next(arms, without(this.#arms(true), arms));
-  }
-
-  /** Gives rows to arms that came with requests, forgetting the least recent past the limits. Itself if none is new. */
-  adopting(arms: readonly Arm[]): Catalogue {
-    if (arms.every(({ id }) => this.get(id))) return this;
-    const recent = [
-      ...new Map(arms.map(({ id, features, cluster, prior }) => [id, { id, features, cluster, prior }])).values(),
-    ];
-    const unlisted = recent.filter(({ id }) => this.get(id)?.adopted ?? true);
-    return this.#next(this.listed, [...without(this.#arms(true), unlisted), ...unlisted].slice(-LIMITS.adoptedArms));
   }
 
   /** The entries that an earlier version did not have: whatever their rows held must be cleared. */
@@ -100,45 +74,52 @@ export class Catalogue {
     return this.entries.filter(({ since }) => since > version);
   }
 
-  #arms(adopted: boolean): Arm[] {
-    return this.entries.filter((entry) => Boolean(entry.adopted) === adopted).map(({ arm }) => arm);
+  /** The entries that `other` lacks, or has in another form. */
+  notIn(other: Catalogue): Entry[] {
+    return this.entries.filter((entry) => other.inRow(entry.row) !== entry);
   }
 
-  /** Surviving arms keep their rows, and new arms take the lowest free ones. */
-  #next(listed: readonly Arm[], adoptedArms: readonly Arm[]): Catalogue {
-    const version = this.version + 1;
-    const arms = [...listed, ...latestThatFit(adoptedArms, listed)];
-    const survivors = arms.map(({ id }) => this.get(id));
-    const taken = new Set(survivors.map((entry) => entry?.row));
-    let free = 0;
-    const entries = arms.map((arm, i): Entry => {
-      const old = survivors[i];
-      const adopted = i >= listed.length;
-      if (old) return old.arm === arm && old.adopted === adopted ? old : { ...old, arm, adopted };
-      while (taken.has(free)) free++;
-      return { arm, row: free++, since: version, adopted };
-    });
-    return new Catalogue(entries, version);
+  /** A later version. It takes over this one's indexes, which are far cheaper to mend than to build. */
+  succeededBy(entries: readonly Entry[], version: number, bytes: number): Catalogue {
+    const next = new Catalogue(entries, version, bytes);
+    const [byId, byItem] = [this.#byId, this.#byItem];
+    if (!byId && !byItem) return next;
+    this.#byId = this.#byItem = undefined;
+    const [gone, come] = [this.notIn(next), next.notIn(this)];
+    if (gone.length + come.length > entries.length / 2) return next;
+    for (const { arm } of gone) byId?.delete(arm.id);
+    for (const entry of come) byId?.set(entry.arm.id, entry);
+    next.#byId = byId;
+    if (byItem && next.#keepsOrderOf(this)) next.#mendItems(byItem, gone.filter(hasItem), come.filter(hasItem));
+    return next;
   }
-}
 
-function without(arms: readonly Arm[], others: readonly Arm[]): Arm[] {
-  if (arms.length === 0) return [];
-  const ids = new Set(others.map(({ id }) => id));
-  return arms.filter(({ id }) => !ids.has(id));
-}
+  #findPlaces(): Int32Array {
+    const places = new Int32Array(this.rows).fill(-1);
+    for (let place = 0; place < this.entries.length; place++) places[this.entries[place].row] = place;
+    return places;
+  }
 
-/** What a stored catalogue takes besides its arms. */
-const FRAMING_BYTES = 128;
+  #keepsOrderOf(earlier: Catalogue): boolean {
+    let last = -1;
+    for (let i = 0; i < this.listedCount; i++) {
+      const place = earlier.placeOf(this.entries[i].row);
+      if (place < 0 || earlier.entries[place] !== this.entries[i]) continue;
+      if (place < last) return false;
+      last = place;
+    }
+    return true;
+  }
 
-/** Adopted arms get the room that the owner's leave. Beside its JSON, an arm takes a comma and two numbers. */
-function latestThatFit(adopted: readonly Arm[], listed: readonly Arm[]): readonly Arm[] {
-  if (adopted.length === 0) return adopted;
-  const bytesOf = (arms: readonly Arm[]): number => byteLength(JSON.stringify(arms)) + 8 * arms.length;
-  let room = LIMITS.catalogueBytes - FRAMING_BYTES - bytesOf(listed);
-  const latestLeftOut = adopted.findLastIndex((arm) => {
-    room -= bytesOf([arm]);
-    return room < 0;
-  });
-  return adopted.slice(latestLeftOut + 1);
+  #mendItems(byItem: Map<string, Entry[]>, gone: readonly Entry[], come: readonly Entry[]): void {
+    const items = new Set([...gone, ...come].map(itemOf));
+    for (const item of items)
+      byItem.set(item, byItem.get(item)?.filter((entry) => this.inRow(entry.row) === entry) ?? []);
+    for (const entry of come) addToGroup(byItem, itemOf(entry), entry);
+    for (const item of items) {
+      const arms = byItem.get(item)?.sort((a, b) => this.placeOf(a.row) - this.placeOf(b.row));
+      if (!arms?.length) byItem.delete(item);
+    }
+    this.#byItem = byItem;
+  }
 }

@@ -6,7 +6,6 @@ import { pack, unpack } from "./codec.ts";
 import { ModelBank, type ModelStates } from "./learning/bank.ts";
 import { Experience, type ExperienceState, newExperience, scaleOf } from "./learning/experience.ts";
 import { Mixture } from "./learning/mixture.ts";
-import { narrowed } from "./models/arm-table.ts";
 import type { Example } from "./models/model.ts";
 import type { Observation } from "./observation.ts";
 import { pathOf, type Share } from "./policies/path.ts";
@@ -22,7 +21,7 @@ export interface LearnerSetup {
   readonly catalogue: Catalogue;
 }
 
-interface LearnerState {
+export interface LearnerState {
   readonly range: RewardRange;
   /** The version of the catalogue that it has taken in. */
   readonly version: number;
@@ -43,7 +42,7 @@ export class Learner {
   #pilot: Pilot | undefined;
   #scorer: Scorer | undefined;
 
-  /** `saved` is for `load`. */
+  /** Given `saved`, it continues exactly from there, and changes it in place. */
   constructor(setup: LearnerSetup, seed: number, saved?: LearnerState) {
     const { catalogue, range } = setup;
     this.#setup = { ...setup, range: saved?.range ?? range };
@@ -69,7 +68,7 @@ export class Learner {
     this.#setup = setup;
     this.#scorer = undefined;
     if (setup.catalogue !== catalogue) {
-      const fresh = setup.catalogue.entries.filter((entry) => hasNewFeatures(entry, catalogue));
+      const fresh = setup.catalogue.notIn(catalogue).filter((entry) => hasNewFeatures(entry, catalogue));
       this.#bank.forget(this.#experience.setCatalogue(setup.catalogue, fresh));
     }
     if (setup.range.min !== range.min || setup.range.max !== range.max) {
@@ -105,23 +104,23 @@ export class Learner {
     return this.#scorer;
   }
 
-  /** For `loadScorer`. */
-  publish(): Uint8Array {
+  /** For `loadScorer`, once it has been packed: it shares the learner's arrays. */
+  publish(): PublishedModel {
     const { world } = this.#experience;
     const shares = this.#shares();
     const models = this.#bank.publish(new Set(shares.map(({ settings }) => pathOf(settings).recipe.key)));
-    return pack({
-      world: world.state("publish"),
-      counts: narrowed(world.counts, 1),
-      shares,
-      models,
-    } satisfies PublishedModel);
+    return { world: world.state("publish"), counts: world.counts, shares, models };
   }
 
   save(): Uint8Array {
+    return pack(this.state());
+  }
+
+  /** To be packed before the learner next changes. */
+  state(): LearnerState {
     const { range, catalogue } = this.#setup;
     const state = { range, version: catalogue.version, experience: this.#experience.save(), models: this.#bank.save() };
-    return pack({ ...state, pilot: this.#pilot?.state } satisfies LearnerState);
+    return { ...state, pilot: this.#pilot?.state };
   }
 
   report(): LearnerReport {
@@ -159,8 +158,8 @@ export class Learner {
   }
 }
 
-function hasNewFeatures({ arm, since }: Entry, earlier: Catalogue): boolean {
+function hasNewFeatures({ arm, row, since }: Entry, earlier: Catalogue): boolean {
   if (arm.features === undefined) return false;
-  const before = since > earlier.version ? undefined : earlier.get(arm.id)?.arm.features;
+  const before = since > earlier.version ? undefined : earlier.inRow(row)?.arm.features;
   return before !== arm.features && JSON.stringify(before) !== JSON.stringify(arm.features);
 }

@@ -1,5 +1,4 @@
 import type { Catalogue } from "./catalogue.ts";
-import { unpack } from "./codec.ts";
 import type { ModelStates } from "./learning/bank.ts";
 import { Mixture } from "./learning/mixture.ts";
 import { SharedWorld, type WorldState } from "./learning/world.ts";
@@ -15,9 +14,8 @@ export interface PublishedModel {
   readonly models: ModelStates;
 }
 
-/** Gives the same probabilities as the learner that made `bytes` did. Arms added since then count as untried. */
-export function loadScorer(bytes: Uint8Array, { catalogue }: { readonly catalogue: Catalogue }): Scorer {
-  const published = unpack<PublishedModel>(bytes);
+/** Gives the same probabilities as the learner that published it did. Arms added since then count as untried. */
+export function loadScorer(published: PublishedModel, catalogue: Catalogue): Scorer {
   const world = new SharedWorld(published.world, published.counts, catalogue);
   const states = new Map(published.models);
   return new Mixture(world, published.shares, (recipe) => recipe.open(states.get(recipe.key), world));

@@ -150,7 +150,7 @@ export class Snapshots {
   /** Drops the least recently used snapshots until the rest fit. */
   #trim(keep: Slot): void {
     const sizeOf = ({ snapshot }: Slot): number =>
-      snapshot ? CATALOGUE_EXPANSION * snapshot.catalogueBytes + snapshot.modelBytes : 0;
+      snapshot ? CATALOGUE_EXPANSION * snapshot.catalogue.bytes + snapshot.modelBytes : 0;
     let bytes = [...this.#slots.values()].reduce((sum, slot) => sum + sizeOf(slot), 0);
     if (bytes <= LIMITS.snapshotCacheBytes) return;
     for (const [name, slot] of [...this.#slots].sort(([, a], [, b]) => a.used - b.used)) {

@@ -11,10 +11,10 @@ import { parseAddress } from "../wire/address.ts";
 import type { LoggedEvent } from "../wire/event.ts";
 import { digestOf } from "../wire/secrets.ts";
 import { adoptingHistory, type History, historyFields, lessonsOf } from "./lessons.ts";
-import { Probation, type Ruling } from "./probation.ts";
+import { Probation, type Ruling, type SavedProbation } from "./probation.ts";
 
 const IMPORTS = "import/sources";
-const PROBATION = "import/probation";
+const PROBATION = "probation";
 
 export interface Imports {
   /** What has become of the history: `probation` while the serving model holds it. */
@@ -65,8 +65,8 @@ const opened = new WeakMap<Ledger, Probation>();
 function probationOf(ledger: Ledger): Probation {
   let probation = opened.get(ledger);
   if (!probation) {
-    const bytes = ledger.store.get(PROBATION);
-    probation = bytes ? Probation.load(bytes, ledger.setup) : Probation.begin(ledger.learner, ledger.setup);
+    const saved = ledger.records.read<SavedProbation>(PROBATION);
+    probation = saved ? Probation.load(saved, ledger.setup) : Probation.begin(ledger.learner, ledger.setup);
     opened.set(ledger, probation);
   }
   probation.learner.configure(ledger.setup);
@@ -77,7 +77,7 @@ export function endProbation(ledger: Ledger, state: Imports["state"]): void {
   const imports = importsOf(ledger);
   if (imports.state !== "probation") return;
   ledger.records.write<Imports>(IMPORTS, { ...imports, state });
-  ledger.store.delete(PROBATION);
+  ledger.records.delete(PROBATION);
   opened.delete(ledger);
 }
 
@@ -90,7 +90,7 @@ export function teachLive(ledger: Ledger, parts: readonly Part[]): void {
   const probation = probationOf(ledger);
   const ruling = probation.learn(ledger.changeLearner(), observationsOf(parts));
   if (!ruling) {
-    ledger.store.put(PROBATION, probation.save());
+    ledger.records.write(PROBATION, probation.save());
     return;
   }
   ledger.replaceLearner(probation.learner);
@@ -126,7 +126,7 @@ export function importHistory(
   if (observations.length > 0) {
     const probation = probationOf(ledger);
     probation.admit(ledger.changeLearner(), observations);
-    ledger.store.put(PROBATION, probation.save());
+    ledger.records.write(PROBATION, probation.save());
     imports.state = "probation";
   }
   const [sent, unseen] = [(events ?? totals ?? []).length, (fresh.events ?? fresh.totals ?? []).length];

@@ -4,6 +4,7 @@ import type { Catalogue, Entry } from "../core/catalogue.ts";
 import { between, fields, InputError, parse, quote, wholeBetween } from "../core/input.ts";
 import { LIMITS } from "../core/limits.ts";
 import type { Observation } from "../core/observation.ts";
+import { adopting } from "../core/revision.ts";
 import { checkInRange, type RewardRange } from "../core/reward.ts";
 import { eventSchema, type LoggedEvent, positionOf } from "../wire/event.ts";
 
@@ -84,8 +85,11 @@ function observationOf(catalogue: Catalogue, entry: Entry, event: LoggedEvent): 
 
 /** A scenario that lists no arms gets them with each request, so it takes them from its history's requests too. */
 export function adoptingHistory(catalogue: Catalogue, { events = [] }: History): Catalogue {
-  if (catalogue.listed.length > 0) return catalogue;
-  return catalogue.adopting(events.flatMap(({ arm, eligible }) => eligible?.find(({ id }) => id === arm) ?? []));
+  if (catalogue.listedCount > 0) return catalogue;
+  return adopting(
+    catalogue,
+    events.flatMap(({ arm, eligible }) => eligible?.find(({ id }) => id === arm) ?? []),
+  );
 }
 
 /** Refuses a row that does not suit the scenario. `at` names it in the error. */

@@ -1,5 +1,4 @@
-import { pack, unpack } from "../core/codec.ts";
-import { Learner, type LearnerSetup } from "../core/learner.ts";
+import { Learner, type LearnerSetup, type LearnerState } from "../core/learner.ts";
 import type { Observation } from "../core/observation.ts";
 import type { Scorer } from "../core/scorer.ts";
 
@@ -16,6 +15,11 @@ interface ProbationState {
   /** By how much the history has made squared errors worse since it last did no harm, and that sum's variance. */
   harm: number;
   variance: number;
+}
+
+export interface SavedProbation {
+  readonly learner: LearnerState;
+  readonly state: ProbationState;
 }
 
 /** Standard deviations of harm that convict. The sum starts again from zero many times, so this is more than usual. */
@@ -51,13 +55,13 @@ export class Probation {
     return new Probation(Learner.load(serving.save().slice(), setup), state);
   }
 
-  static load(bytes: Uint8Array, setup: LearnerSetup): Probation {
-    const { learner, state } = unpack<{ learner: Uint8Array; state: ProbationState }>(bytes);
-    return new Probation(Learner.load(learner, setup), state);
+  static load({ learner, state }: SavedProbation, setup: LearnerSetup): Probation {
+    return new Probation(new Learner(setup, 0, learner), state);
   }
 
-  save(): Uint8Array {
-    return pack({ learner: this.learner.save(), state: this.#state });
+  /** To be packed before it next learns. */
+  save(): SavedProbation {
+    return { learner: this.learner.state(), state: this.#state };
   }
 
   /** Teaches history to the serving learner. */

@@ -14,14 +14,11 @@ interface Undo {
 const PREFIX = "arm-change/";
 
 export function rememberChange({ records }: Ledger, before: Catalogue, after: Catalogue, time: number): void {
-  const differs = ({ arm, adopted }: Entry): boolean => {
-    const next = after.get(arm.id)?.arm;
-    return !adopted && next !== arm && JSON.stringify(next) !== JSON.stringify(arm);
-  };
-  const added = after.entries
-    .filter(({ arm, adopted }) => !adopted && (before.get(arm.id)?.adopted ?? true))
-    .map(({ arm }) => arm.id);
-  const were = before.entries.filter(differs).map((entry) => ({ ...entry, arm: { ...entry.arm, payload: undefined } }));
+  const wasListed = ({ row, since }: Entry): boolean => since <= before.version && !before.inRow(row)?.adopted;
+  const added = after.notIn(before).flatMap((entry) => (entry.adopted || wasListed(entry) ? [] : entry.arm.id));
+  const were = before
+    .notIn(after)
+    .flatMap(({ arm, row, since, adopted }) => (adopted ? [] : { arm: { ...arm, payload: undefined }, row, since }));
   if (added.length + were.length > 0)
     records.write<Undo>(PREFIX + sortable(after.version), { time, change: JSON.stringify([were, added]) });
 }

@@ -58,6 +58,8 @@ export interface ScenarioHead {
   settings: string;
   keys: ScenarioKey[];
   catalogueVersion: number;
+  /** The version of the catalogue that its base holds; 0 if it has none. */
+  catalogueBase: number;
   modelVersion: number;
   /** How many arms the catalogue has, adopted ones included. */
   arms: number;
@@ -93,6 +95,7 @@ export function freshHead(identity: Identity, settings: string): ScenarioHead {
     ...identity,
     settings,
     catalogueVersion: 0,
+    catalogueBase: 0,
     modelVersion: 0,
     arms: 0,
     requests: 0,

@@ -1,4 +1,5 @@
 import type { Arm } from "../core/arm.ts";
+import { adopting } from "../core/revision.ts";
 import type { Message } from "../wire/message.ts";
 import { DEFERRED, PASSED_ARMS, type Pack, readDetails } from "../wire/pack.ts";
 import type { Report } from "../wire/report.ts";
@@ -24,7 +25,7 @@ export function ingest(ledger: Ledger, messages: readonly Message[], now: number
   );
 
   const packs = current.flatMap(({ pack }) => pack ?? []);
-  const catalogue = ledger.catalogue.adopting(packs.flatMap(passedChoices));
+  const catalogue = adopting(ledger.catalogue, packs.flatMap(passedChoices));
   if (catalogue !== ledger.catalogue) reconfigure(ledger, ledger.settings, catalogue);
 
   // One new segment for each second that this batch brings decisions of.

@@ -1,15 +1,13 @@
-import { Catalogue } from "../core/catalogue.ts";
-import { pack, unpack } from "../core/codec.ts";
-import { InputError } from "../core/input.ts";
-import { Learner, type LearnerSetup } from "../core/learner.ts";
-import { LIMITS } from "../core/limits.ts";
+import type { Catalogue } from "../core/catalogue.ts";
+import { pack } from "../core/codec.ts";
+import { Learner, type LearnerSetup, type LearnerState } from "../core/learner.ts";
+import { catalogueOf } from "../core/revision.ts";
 import { learnerSetup, type Scenario, type Settings } from "../core/settings.ts";
-import { type Edition, PUBLICATION_FORMAT, type Publication } from "../wire/publication.ts";
+import { openCatalogue } from "../wire/publication.ts";
+import { CatalogueRecord, checkSize } from "./catalogue-record.ts";
 import { freshHead, type Identity, type ScenarioHead, STORAGE_FORMAT } from "./head.ts";
 import { Records } from "./records.ts";
-import { OUTSIDE, readValue, type Store } from "./store.ts";
-
-export const SNAPSHOTS = `${OUTSIDE}snapshot/`;
+import { readValue, type Store } from "./store.ts";
 
 /**
  * All that one scenario knows, over a store. The files beside this one are the things that can be done to it.
@@ -19,16 +17,17 @@ export class Ledger {
   readonly store: Store;
   readonly records: Records;
   readonly head: ScenarioHead;
+  readonly catalogueRecord: CatalogueRecord;
   #settings: Settings;
   #catalogue: Catalogue | undefined;
   #learner: Learner | undefined;
-  #snapshot: Uint8Array | undefined;
   #savedModel: number;
 
   private constructor(store: Store, head: ScenarioHead) {
     this.store = store;
     this.records = new Records(store);
     this.head = head;
+    this.catalogueRecord = new CatalogueRecord(store, head);
     this.#settings = JSON.parse(head.settings);
     this.#savedModel = head.modelVersion;
   }
@@ -43,7 +42,8 @@ export class Ledger {
 
   static create(store: Store, identity: Identity, { settings, arms }: Scenario): Ledger {
     const ledger = new Ledger(store, freshHead(identity, JSON.stringify(settings)));
-    const catalogue = new Catalogue().withArms(arms);
+    const catalogue = catalogueOf(arms);
+    checkSize(catalogue);
     ledger.transact(() => {
       ledger.#storeCatalogue(catalogue);
       ledger.replaceLearner(new Learner(learnerSetup(settings, catalogue), identity.epoch));
@@ -56,7 +56,7 @@ export class Ledger {
   }
 
   get catalogue(): Catalogue {
-    this.#catalogue ??= Catalogue.restore(unpack(this.#required("catalogue")));
+    this.#catalogue ??= openCatalogue(this.catalogueRecord.partsAfter(0)) as Catalogue;
     return this.#catalogue;
   }
 
@@ -66,8 +66,15 @@ export class Ledger {
 
   /** For reading. To teach it, use `changeLearner`. */
   get learner(): Learner {
-    this.#learner ??= Learner.load(this.#required("learner"), this.setup);
+    if (this.#learner) return this.#learner;
+    const saved = this.records.read<LearnerState>("learner");
+    if (!saved) throw new Error("The scenario's learner is missing from its store.");
+    this.#learner = new Learner(this.setup, 0, saved);
     return this.#learner;
+  }
+
+  get hasReadLearner(): boolean {
+    return this.#learner !== undefined;
   }
 
   /** The learner, marked to be saved with this transaction and published after it. */
@@ -77,7 +84,6 @@ export class Ledger {
 
   replaceLearner(learner: Learner): Learner {
     this.#learner = learner;
-    this.#snapshot = undefined;
     this.head.modelVersion = this.#savedModel + 1;
     return learner;
   }
@@ -95,56 +101,16 @@ export class Ledger {
   transact<Result>(work: () => Result): Result {
     return this.store.transaction(() => {
       const result = work();
+      if (this.head.modelVersion !== this.#savedModel) this.records.write("learner", this.learner.state());
       this.records.flush();
-      if (this.head.modelVersion !== this.#savedModel) this.store.put("learner", this.learner.save());
       this.#savedModel = this.head.modelVersion;
       this.store.put("head", pack(this.head));
       return result;
     });
   }
 
-  publish(held?: Edition): Publication {
-    const { epoch, catalogueVersion, modelVersion, salt, keys } = this.head;
-    const sameEpoch = held?.epoch === epoch;
-    return {
-      format: PUBLICATION_FORMAT,
-      edition: { epoch, catalogue: catalogueVersion, model: modelVersion },
-      settings: this.#settings,
-      salt,
-      keyDigests: keys.map(({ digest }) => digest),
-      catalogue: sameEpoch && held.catalogue === catalogueVersion ? undefined : this.#required("catalogue"),
-      model: sameEpoch && held.model === modelVersion ? undefined : this.snapshot,
-    };
-  }
-
-  /** Where the present model's snapshot is, if it has been stored. */
-  get snapshotKey(): string {
-    return `${SNAPSHOTS}${PUBLICATION_FORMAT}/${this.head.epoch}/${this.head.modelVersion}`;
-  }
-
-  get snapshot(): Uint8Array {
-    // The copy drops the encoder's spare room, which a call between objects would otherwise carry.
-    this.#snapshot ??= this.store.get(this.snapshotKey) ?? this.learner.publish().slice();
-    return this.#snapshot;
-  }
-
   #storeCatalogue(catalogue: Catalogue): void {
-    const bytes = pack(catalogue.store());
-    if (bytes.length > LIMITS.catalogueBytes) {
-      throw new InputError(
-        `arms come to more than ${LIMITS.catalogueBytes} bytes; shorten their payloads or split the scenario`,
-        "too_large",
-      );
-    }
-    this.store.put("catalogue", bytes);
+    this.catalogueRecord.write(catalogue);
     this.#catalogue = catalogue;
-    this.head.catalogueVersion = catalogue.version;
-    this.head.arms = catalogue.entries.length;
-  }
-
-  #required(key: string): Uint8Array {
-    const bytes = this.store.get(key);
-    if (!bytes) throw new Error(`The scenario's ${key} is missing from its store.`);
-    return bytes;
   }
 }

@@ -1,7 +1,7 @@
 import { Delays } from "../core/delays.ts";
 import { sum } from "../core/maths.ts";
 import type { Page } from "./book.ts";
-import { editColumn, readColumn } from "./counts/columns.ts";
+import { addToColumn, readColumn } from "./counts/columns.ts";
 import type { Ledger } from "./ledger.ts";
 
 /**
@@ -56,11 +56,11 @@ function editPooled({ records }: Ledger): Pooled {
 export function noteGain(ledger: Ledger, row: number, rung: number, gain: number): void {
   const pooled = editPooled(ledger);
   pooled.seen[rung]++;
-  editColumn(ledger, "delays", `seen:${rung}`)[row]++;
+  addToColumn(ledger, "delays", `seen:${rung}`, row, 1);
   if (gain === 0) return;
   pooled.gained[rung] += Math.abs(gain);
   pooled.squares[rung] += gain ** 2;
-  editColumn(ledger, "delays", `gained:${rung}`)[row] += Math.abs(gain);
+  addToColumn(ledger, "delays", `gained:${rung}`, row, Math.abs(gain));
 }
 
 /** For one window, gives the part of an arm's reward that has come by a rung, as far as is known now. */

@@ -1,4 +1,5 @@
 import { pack, unpack } from "../core/codec.ts";
+import { BasedRecord, baseKey } from "./bases.ts";
 import type { Store } from "./store.ts";
 
 /** As stored. Decoded records take a few times as much, and several objects may share one isolate. */
@@ -11,12 +12,17 @@ function isResident(key: string): boolean {
   return !key.includes("/");
 }
 
+interface Resident {
+  readonly record: BasedRecord;
+  value?: unknown;
+}
+
 /** Decoded rows over a store. However often a record changes in one transaction, it is written once, at the end. */
 export class Records {
   readonly #store: Store;
   /** Least recently used first. */
   readonly #cached = new Map<string, { value: unknown; bytes: number }>();
-  readonly #resident = new Map<string, unknown>();
+  readonly #resident = new Map<string, Resident>();
   readonly #changed = new Map<string, unknown>();
   readonly #finishers = new Map<string, (value: unknown) => void>();
   #cachedBytes = 0;
@@ -28,7 +34,11 @@ export class Records {
 
   read<Value>(key: string): Value | undefined {
     if (this.#changed.has(key)) return this.#changed.get(key) as Value;
-    if (this.#resident.has(key)) return this.#resident.get(key) as Value;
+    if (isResident(key)) {
+      const resident = this.#residentAt(key);
+      resident.value ??= resident.record.read();
+      return resident.value as Value | undefined;
+    }
     const known = this.#cached.get(key);
     if (known) return this.#remember(key, known.value, known.bytes) as Value;
     const bytes = this.#store.get(key);
@@ -54,6 +64,7 @@ export class Records {
     this.#resident.delete(key);
     this.#forget(key);
     this.#store.delete(key);
+    if (isResident(key)) this.#store.delete(baseKey(key));
   }
 
   /** Bounds the memory of a long transaction. Like `flush`, it ends the life of every record from `edit`. */
@@ -71,18 +82,30 @@ export class Records {
       const value = this.#changed.get(key);
       this.#finishers.get(key)?.(value);
       this.#finishers.delete(key);
-      const bytes = pack(value);
-      this.#store.put(key, bytes);
+      this.#put(key, value);
       this.#changed.delete(key);
-      this.#remember(key, value, ENTRY_BYTES + bytes.length);
     }
   }
 
-  #remember(key: string, value: unknown, bytes: number): unknown {
+  #put(key: string, value: unknown): void {
     if (isResident(key)) {
-      this.#resident.set(key, value);
-      return value;
+      const resident = this.#residentAt(key);
+      resident.record.write(value);
+      resident.value = value;
+      return;
     }
+    const bytes = pack(value);
+    this.#store.put(key, bytes);
+    this.#remember(key, value, ENTRY_BYTES + bytes.length);
+  }
+
+  #residentAt(key: string): Resident {
+    const resident = this.#resident.get(key) ?? { record: new BasedRecord(this.#store, key) };
+    this.#resident.set(key, resident);
+    return resident;
+  }
+
+  #remember(key: string, value: unknown, bytes: number): unknown {
     this.#forget(key);
     this.#cached.set(key, { value, bytes });
     this.#cachedBytes += bytes;

@@ -1,6 +1,6 @@
 import type { Arm } from "../core/arm.ts";
 import type { LearnerReport } from "../core/auto/report.ts";
-import { Catalogue, type StoredCatalogue } from "../core/catalogue.ts";
+import type { Catalogue } from "../core/catalogue.ts";
 import type { Choice } from "../core/choice.ts";
 import { pack } from "../core/codec.ts";
 import { decide } from "../core/decide.ts";
@@ -9,12 +9,14 @@ import { Learner } from "../core/learner.ts";
 import type { Observation } from "../core/observation.ts";
 import { Random } from "../core/random.ts";
 import { type DecideRequest, parseRequest } from "../core/request.ts";
+import { adopting, catalogueOf, withArms } from "../core/revision.ts";
 import { rewardRange } from "../core/reward.ts";
 import { learnerSetup, parseArms, parseScenario, type ScenarioInput, type Settings } from "../core/settings.ts";
 import type { Snapshot } from "../core/snapshot.ts";
+import { restoreCatalogue, type StoredCatalogue, storeCatalogue } from "../core/stored-catalogue.ts";
 import { young } from "../core/young.ts";
 import { adoptingHistory, type History, lessonsOf, parseHistory } from "../history/lessons.ts";
-import { Probation } from "../history/probation.ts";
+import { Probation, type SavedProbation } from "../history/probation.ts";
 import { type ArmEstimate, estimatesOf } from "./estimates.ts";
 import { checkFeedback, type Decision, type Feedback, observationsOf, passedArms } from "./feedback.ts";
 import { readSaved } from "./saved.ts";
@@ -31,7 +33,7 @@ interface Saved {
   readonly settings: string;
   readonly catalogue: StoredCatalogue;
   readonly learner: Uint8Array;
-  readonly probation?: Uint8Array;
+  readonly probation?: SavedProbation;
   readonly random: Int32Array;
   readonly salt: string;
   readonly decisions: number;
@@ -54,7 +56,7 @@ export class Bandit {
   constructor(scenario: ScenarioInput, { seed = Math.random(), now = Date.now }: BanditOptions = {}) {
     const { settings, arms } = parseScenario(scenario, 0);
     this.#settings = settings;
-    this.#catalogue = new Catalogue().withArms(structuredClone(arms));
+    this.#catalogue = catalogueOf(structuredClone(arms));
     this.#random = new Random(seed);
     this.#salt = `${this.#random.bits()}.${this.#random.bits()}`;
     this.#learner = new Learner(learnerSetup(settings, this.#catalogue), this.#random.bits());
@@ -65,7 +67,7 @@ export class Bandit {
     const saved = readSaved<Saved>(bytes, FORMAT, "Bandit");
     const bandit = new Bandit({ arms: [], policy: { name: "uniform" } }, { now });
     bandit.#settings = JSON.parse(saved.settings);
-    bandit.#catalogue = Catalogue.restore(saved.catalogue);
+    bandit.#catalogue = restoreCatalogue(saved.catalogue);
     bandit.#learner = Learner.load(saved.learner, learnerSetup(bandit.#settings, bandit.#catalogue));
     bandit.#probation =
       saved.probation && Probation.load(saved.probation, learnerSetup(bandit.#settings, bandit.#catalogue));
@@ -79,7 +81,7 @@ export class Bandit {
     const saved: Saved = {
       format: FORMAT,
       settings: JSON.stringify(this.#settings),
-      catalogue: this.#catalogue.store(),
+      catalogue: storeCatalogue(this.#catalogue),
       learner: this.#learner.save(),
       probation: this.#probation?.save(),
       random: this.#random.state,
@@ -103,7 +105,7 @@ export class Bandit {
   /** Learns a batch. If any of it is refused, none of it is learned. */
   learn(batch: readonly Feedback[]): void {
     checkFeedback(batch, rewardRange(this.#settings.reward));
-    const catalogue = this.#catalogue.adopting(passedArms(batch));
+    const catalogue = adopting(this.#catalogue, passedArms(batch));
     if (catalogue !== this.#catalogue) this.#configure(this.#settings, catalogue);
     const observations = observationsOf(batch, catalogue);
     if (observations.length > 0) this.#teach(observations);
@@ -124,13 +126,13 @@ export class Bandit {
 
   /** Replaces the arms. Those that stay keep what they have learned. */
   setArms(arms: readonly Arm[]): void {
-    this.#configure(this.#settings, this.#catalogue.withArms(structuredClone(parseArms(arms, this.#settings))));
+    this.#configure(this.#settings, withArms(this.#catalogue, structuredClone(parseArms(arms, this.#settings))));
   }
 
   /** Replaces the whole scenario, policy included, and keeps what still applies. */
   setScenario(scenario: ScenarioInput): void {
     const { settings, arms } = parseScenario(scenario, 0);
-    this.#configure(settings, this.#catalogue.withArms(structuredClone(arms)));
+    this.#configure(settings, withArms(this.#catalogue, structuredClone(arms)));
   }
 
   /** Each arm's expected reward in a context. */

@@ -6,7 +6,7 @@ import type { Features } from "../core/json.ts";
 import { Random } from "../core/random.ts";
 import { type DecideRequest, parseRequest } from "../core/request.ts";
 import { parseArms, parseScenario, type Scenario, type ScenarioInput } from "../core/settings.ts";
-import { replaceScenario } from "../ledger/configure.ts";
+import { replacedScenario, revise } from "../ledger/configure.ts";
 import { ingest } from "../ledger/ingest.ts";
 import { Ledger } from "../ledger/ledger.ts";
 import { MemoryStore } from "../ledger/memory-store.ts";
@@ -144,7 +144,7 @@ export class LiveBandit {
 
   #replace(scenario: Scenario): void {
     this.#sync();
-    replaceScenario(this.#ledger, scenario, this.#now());
+    revise(this.#ledger, replacedScenario(this.#ledger, scenario), this.#now());
   }
 
   #record(draft: Draft, terms: Terms): Address {

@@ -1,4 +1,4 @@
-import { Learner } from "../core/learner.ts";
+import { Learner, type LearnerState } from "../core/learner.ts";
 import type { Observation } from "../core/observation.ts";
 import { observe } from "../core/observe.ts";
 import type { PolicySettings } from "../core/policies/policy.ts";
@@ -13,7 +13,7 @@ import { type Cursor, placesFrom, RowReader, START } from "./rows.ts";
 /** A deployed object cannot time itself, so a step is bounded by counts. */
 const STEP_CHOICES = 4_000;
 const JOB = "retrain/job";
-const LEARNER = "retrain/learner";
+const LEARNER = "retraining";
 
 interface Job {
   readonly state: "running" | "done" | "failed" | "cancelled";
@@ -39,9 +39,9 @@ function jobOf({ records }: Ledger): Job | undefined {
   return records.read<Job>(JOB);
 }
 
-function saveJob({ records, store }: Ledger, job: Job): void {
+function saveJob({ records }: Ledger, job: Job): void {
   records.write(JOB, job);
-  if (job.state !== "running") store.delete(LEARNER);
+  if (job.state !== "running") records.delete(LEARNER);
 }
 
 export function retrainingOf(ledger: Ledger): Retraining {
@@ -54,8 +54,8 @@ export function retrainingOf(ledger: Ledger): Retraining {
 
 /** Replaces any retraining that is running. */
 export function startRetraining(ledger: Ledger, policy: PolicySettings): void {
-  const { head, settings, store } = ledger;
-  store.put(LEARNER, new Learner({ ...ledger.setup, policy }, head.epoch).save());
+  const { head, settings, records } = ledger;
+  records.write(LEARNER, new Learner({ ...ledger.setup, policy }, head.epoch).state());
   const policies = { policy: JSON.stringify(policy), replaces: JSON.stringify(settings.policy) };
   saveJob(ledger, { state: "running", ...policies, cursor: START, choices: 0, total: head.learned });
 }
@@ -94,18 +94,18 @@ function readStep(ledger: Ledger, from: Cursor): { observations: Observation[]; 
 /** Takes a running retraining one step on. The last step switches to the new model. */
 function retrainStep(ledger: Ledger): void {
   const job = jobOf(ledger) as Job;
-  const { settings, store } = ledger;
+  const { settings, records } = ledger;
   if (JSON.stringify(settings.policy) !== job.replaces) {
     stopRetraining(ledger, "cancelled", "the scenario's policy was changed meanwhile");
     return;
   }
   const policy: PolicySettings = JSON.parse(job.policy);
-  const learner = Learner.load(store.get(LEARNER) as Uint8Array, { ...ledger.setup, policy });
+  const learner = new Learner({ ...ledger.setup, policy }, 0, records.read<LearnerState>(LEARNER));
   const { observations, next } = readStep(ledger, job.cursor);
   learner.learn(observations);
   const choices = job.choices + observations.length;
   if (next) {
-    store.put(LEARNER, learner.save());
+    records.write(LEARNER, learner.state());
     saveJob(ledger, { ...job, cursor: next, choices });
   } else if (choices === 0) {
     stopRetraining(ledger, "failed", "the log has no choice to learn from yet, so the model was kept");

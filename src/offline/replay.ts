@@ -1,10 +1,11 @@
 import type { Arm } from "../core/arm.ts";
-import { Catalogue, type Entry, NO_ROW } from "../core/catalogue.ts";
+import { type Catalogue, type Entry, NO_ROW } from "../core/catalogue.ts";
 import { InputError } from "../core/input.ts";
 import { Learner } from "../core/learner.ts";
 import { LIMITS } from "../core/limits.ts";
 import type { Observation } from "../core/observation.ts";
 import type { PolicySettings } from "../core/policies/policy.ts";
+import { catalogueOf, withChanges } from "../core/revision.ts";
 import type { RewardRange } from "../core/reward.ts";
 import { type LoggedArm, type LoggedEvent, positionOf } from "../wire/event.ts";
 
@@ -36,7 +37,7 @@ export class Replay {
       ? { min: reward.min, max: reward.max, open: reward.open ?? false }
       : { min: 0, max: 1, open: true };
     this.#batch = batch;
-    this.#catalogue = new Catalogue().withArms(arms);
+    this.#catalogue = catalogueOf(arms);
     this.#everyArm = this.#catalogue.entries;
     this.#learner = new Learner({ policy, range: this.#range, catalogue: this.#catalogue }, seed);
   }
@@ -65,7 +66,7 @@ export class Replay {
     if (this.#catalogue.rows + fresh.size > LIMITS.arms) {
       throw new InputError(`the log has more than ${LIMITS.arms} arms; evaluate a part of it`);
     }
-    this.#catalogue = this.#catalogue.withArms([...this.#catalogue.listed, ...fresh.values()]);
+    this.#catalogue = withChanges(this.#catalogue, [...fresh.values()]);
     this.#learner.configure({ policy: this.#policy, range: this.#range, catalogue: this.#catalogue });
   }
 

@@ -1,9 +1,10 @@
 import { change, whole } from "../backup/hold.ts";
 import { parseJson } from "../core/input.ts";
-import { parseScenario, type Scenario, type Settings } from "../core/settings.ts";
-import { patchedScenario, replaceScenario, withArmsPatched } from "../ledger/configure.ts";
+import { parseScenario, type Settings } from "../core/settings.ts";
+import { patchedScenario, type Revision, replacedScenario, revise, withArmsPatched } from "../ledger/configure.ts";
 import type { Keeper } from "../ledger/keeper.ts";
 import type { Ledger } from "../ledger/ledger.ts";
+import { publish } from "../ledger/publisher.ts";
 import { statsOf } from "../ledger/stats.ts";
 import type { Edition, Publication } from "../wire/publication.ts";
 import { receive } from "./receiving.ts";
@@ -21,13 +22,13 @@ function parseBytes(json: Uint8Array): unknown {
   return parseJson(new TextDecoder().decode(json));
 }
 
-function replace(keeper: Keeper, scenario: Scenario): Changed {
-  change(keeper, (ledger, now) => replaceScenario(ledger, scenario, now));
+function replace(keeper: Keeper, revision: Revision): Changed {
+  change(keeper, (ledger, now) => revise(ledger, revision, now));
   return changed(keeper.ledger);
 }
 
 function changed({ head, settings, catalogue }: Ledger): Changed {
-  return { name: head.name, ...settings, armCount: catalogue.listed.length };
+  return { name: head.name, ...settings, armCount: catalogue.listedCount };
 }
 
 /** What can be asked of a scenario. Large documents cross as JSON text, which is quicker than cloning their objects. */
@@ -38,14 +39,14 @@ export const scenarioOperations = {
 
   /** Returns `undefined` for a scenario that does not exist. */
   publish(keeper: Keeper, held?: Edition): Publication | undefined {
-    return keeper.exists ? keeper.ledger.publish(held) : undefined;
+    return keeper.exists ? publish(keeper.ledger, held) : undefined;
   },
 
   ingest: receive,
 
   put(keeper: Keeper, name: string, json: Uint8Array): Changed {
     const scenario = parseScenario(parseBytes(json), SERVICE_HOLDOUT);
-    if (keeper.exists) return replace(keeper, scenario);
+    if (keeper.exists) return replace(keeper, replacedScenario(keeper.ledger, scenario));
     keeper.start({ name, keys: [] }, scenario);
     return changed(keeper.ledger);
   },

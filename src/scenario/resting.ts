@@ -1,6 +1,7 @@
 import { firstAppointment } from "../ledger/agenda.ts";
 import type { Duty } from "../ledger/keeper.ts";
-import { type Ledger, SNAPSHOTS } from "../ledger/ledger.ts";
+import type { Ledger } from "../ledger/ledger.ts";
+import { packModel, SNAPSHOTS, snapshotKey } from "../ledger/publisher.ts";
 import { keysUnder } from "../ledger/store.ts";
 
 /** With fewer arms, reading them and the learner takes too little time to be worth the rows. */
@@ -9,7 +10,7 @@ const FEWEST_ARMS = 2_000;
 const IDLE_MS = 10_000;
 
 function wantedKey(ledger: Ledger): string | undefined {
-  return ledger.head.arms >= FEWEST_ARMS ? ledger.snapshotKey : undefined;
+  return ledger.head.arms >= FEWEST_ARMS ? snapshotKey(ledger) : undefined;
 }
 
 /** Before a large scenario's object can fall asleep, stores its snapshot, so that the visitor who wakes it waits less. */
@@ -22,6 +23,6 @@ export const resting: Duty = {
     keeper.write((ledger) => {
       for (const old of keysUnder(ledger.store, SNAPSHOTS)) ledger.store.delete(old);
       const key = wantedKey(ledger);
-      if (key) ledger.store.put(key, ledger.snapshot);
+      if (key) ledger.store.put(key, packModel(ledger).model);
     }),
 };

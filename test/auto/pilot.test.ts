@@ -1,5 +1,4 @@
 import { describe, expect, test } from "vitest";
-import { unpack } from "../../src/core/codec.ts";
 import { sum } from "../../src/core/maths.ts";
 import { countsModel } from "../../src/core/models/counts.ts";
 import { MANY_ARMS } from "../../src/core/policies/drift.ts";
@@ -176,7 +175,7 @@ test.each([
 });
 
 test("with many arms, isolates are sent one model only", () => {
-  const sent = (arms) => unpack(new Rig(arms).learner.publish()).models.length;
+  const sent = (arms) => new Rig(arms).learner.publish().models.length;
   expect(sent(MANY_ARMS)).toBeGreaterThan(1);
   expect(sent(MANY_ARMS + 1)).toBe(1);
 });

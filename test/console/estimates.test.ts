@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { Catalogue } from "../../src/core/catalogue.ts";
 import { Random } from "../../src/core/random.ts";
+import { catalogueOf, withArms } from "../../src/core/revision.ts";
 import { chancesOfBest } from "../../src/insight/belief.ts";
 import { Standings } from "../../src/insight/standings.ts";
 import { addToPanel, follow, freshPanel } from "../../src/ledger/counts/panel.ts";
@@ -10,12 +10,12 @@ const armsOf = (ids) => ids.map((id) => ({ id }));
 /** `visit` gives each arm's chance of being shown and of being clicked. */
 function study(ids, seed) {
   const random = new Random(seed);
-  let catalogue = new Catalogue().withArms(armsOf(ids));
+  let catalogue = catalogueOf(armsOf(ids));
   const panel = freshPanel(catalogue);
   let clicks = 0;
   return {
     setArms(next) {
-      catalogue = catalogue.withArms(armsOf(next));
+      catalogue = withArms(catalogue, armsOf(next));
       follow(panel, catalogue, 32);
     },
     play(rounds, visit) {

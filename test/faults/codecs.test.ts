@@ -3,6 +3,7 @@ import { expect, test, vi } from "vitest";
 import { pack, unpack } from "../../src/core/codec.ts";
 import { decide } from "../../src/core/decide.ts";
 import { Random } from "../../src/core/random.ts";
+import { publish } from "../../src/ledger/publisher.ts";
 import { decodeMessage, encodeMessage, scenarioOfMessage } from "../../src/wire/message.ts";
 import { draftOf, PackWriter, readDetails, readHeads } from "../../src/wire/pack.ts";
 import { openPublication } from "../../src/wire/publication.ts";
@@ -135,20 +136,21 @@ test("a snapshot decides as its learner does, whole or as an update to one that 
     const ledger = await trained(...given);
     const { settings, catalogue, learner, head } = ledger;
     const own = rankingBy({ settings, catalogue, scorer: learner.scorer(), salt: head.salt });
-    const opened = openPublication(structuredClone(ledger.publish()), undefined);
-    const update = ledger.publish({ ...opened.edition, model: -1 });
-    expect(update.catalogue).toBeUndefined();
+    const opened = openPublication(structuredClone(publish(ledger)), undefined);
+    const update = publish(ledger, { ...opened.edition, model: -1 });
+    expect(update.catalogue).toEqual([]);
     expect([rankingBy(opened), rankingBy(openPublication(update, opened))]).toEqual([own, own]);
   });
   await fc.assert(property, runs(20));
 });
 
 test("a snapshot that is cut short, or of another format, is refused", async () => {
-  const publication = (await trained("linear-thompson", ["a", "b"], 1)).publish();
+  const publication = publish(await trained("linear-thompson", ["a", "b"], 1));
   expect(() => openPublication({ ...publication, format: 2 }, undefined)).toThrow("format 2");
   const property = fc.property(fc.constantFrom("model", "catalogue"), fc.nat(), (part, length) => {
-    const cut = publication[part].subarray(0, length % publication[part].length);
-    expect(() => openPublication({ ...publication, [part]: cut }, undefined)).toThrow();
+    const cut = (bytes) => bytes.subarray(0, length % bytes.length);
+    const broken = part === "model" ? cut(publication.model) : publication.catalogue.map(cut);
+    expect(() => openPublication({ ...publication, [part]: broken }, undefined)).toThrow();
   });
   fc.assert(property, runs(300));
 });

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { pack, unpack } from "../../src/core/codec.ts";
 import { Learner } from "../../src/core/learner.ts";
 import { SEATS } from "../../src/core/models/sizes.ts";
 import { parsePolicy } from "../../src/core/policies/registry.ts";
@@ -13,7 +14,9 @@ describe.each(LEARNING)("%s", (policy) => {
   test("decides the same from a snapshot, and continues exactly from saved bytes", () => {
     const rig = new Rig(3, policy);
     rig.play(1500, byDevice.rates, byDevice);
-    expect(rig.chances(PHONE, rig.entries, loadScorer(rig.learner.publish(), rig.setup))).toEqual(rig.chances(PHONE));
+    expect(
+      rig.chances(PHONE, rig.entries, loadScorer(unpack(pack(rig.learner.publish())), rig.setup.catalogue)),
+    ).toEqual(rig.chances(PHONE));
     const copy = Learner.load(rig.learner.save().slice(), rig.setup);
     for (let round = 0; round < 30; round++) {
       const earn = (arm, context) => rig.click(byDevice.rates(context)[arm]);
@@ -109,9 +112,9 @@ test("ratings are told apart by their own spread, in any range, and survive a ch
 test("a snapshot serves arms that were added after it was made", () => {
   const rig = new Rig(["a", "b"]);
   rig.play(1000, [0.9, 0.5]);
-  const snapshot = rig.learner.publish();
+  const snapshot = unpack(pack(rig.learner.publish()));
   rig.setArms([{ id: "c" }, { id: "b" }, { id: "d" }]);
-  const chances = rig.chances(undefined, rig.entries, loadScorer(snapshot, rig.setup));
+  const chances = rig.chances(undefined, rig.entries, loadScorer(snapshot, rig.setup.catalogue));
   expect(chances[0]).toBe(chances[2]);
   expect(chances[0]).toBeGreaterThan(0.1);
 });

@@ -1,7 +1,7 @@
-import { Catalogue } from "../../src/core/catalogue.ts";
 import { Learner } from "../../src/core/learner.ts";
 import { parsePolicy } from "../../src/core/policies/registry.ts";
 import { Random } from "../../src/core/random.ts";
+import { catalogueOf, withArms } from "../../src/core/revision.ts";
 import { draw } from "../../src/core/sampler.ts";
 
 export const CLICKS = { min: 0, max: 1, open: false };
@@ -12,7 +12,7 @@ export const times = (count, make) => Array.from({ length: count }, (_, i) => ma
 export class Rig {
   constructor(arms, policy, { range = CLICKS, seed = 1 } = {}) {
     const list = typeof arms === "number" ? times(arms, (i) => `arm${i}`) : arms;
-    const catalogue = new Catalogue().withArms(list.map((arm) => (typeof arm === "string" ? { id: arm } : arm)));
+    const catalogue = catalogueOf(list.map((arm) => (typeof arm === "string" ? { id: arm } : arm)));
     this.setup = { policy: parsePolicy(typeof policy === "string" ? { name: policy } : policy), range, catalogue };
     this.learner = new Learner(this.setup, seed);
     this.random = new Random(seed);
@@ -28,7 +28,7 @@ export class Rig {
   }
 
   setArms(arms) {
-    this.configure({ catalogue: this.setup.catalogue.withArms(arms) });
+    this.configure({ catalogue: withArms(this.setup.catalogue, arms) });
   }
 
   chances(context, arms = this.entries, scorer = this.learner.scorer()) {

@@ -2,6 +2,7 @@ import { createHmac } from "node:crypto";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { LIMITS } from "../../src/core/limits.ts";
 import { Random } from "../../src/core/random.ts";
+import { publish } from "../../src/ledger/publisher.ts";
 import { serviceWith } from "../support/service.ts";
 import { startWebhook } from "./webhook-server.ts";
 
@@ -195,7 +196,7 @@ describe("a webhook", () => {
     expect(await service.admin("POST", `/v1/webhooks/${id}/test`)).toMatchObject({ ok: false, detail: /500/ });
     const shown = JSON.stringify([
       await service.admin("GET", "/v1/webhooks"),
-      service.object("s").keeper.ledger.publish(),
+      publish(service.object("s").keeper.ledger),
     ]);
     expect(shown).not.toMatch(new RegExp(`${secret}|/private-path`));
   });

@@ -1,9 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { Catalogue } from "../../src/core/catalogue.ts";
+import { pack, unpack } from "../../src/core/codec.ts";
 import { Learner } from "../../src/core/learner.ts";
 import type { Observation } from "../../src/core/observation.ts";
 import { loadScorer } from "../../src/core/published.ts";
 import { Random } from "../../src/core/random.ts";
+import { catalogueOf } from "../../src/core/revision.ts";
 import { type Arm, listPolicies } from "../../src/index.ts";
 import { times } from "../../src/simulate/world.ts";
 
@@ -18,7 +19,7 @@ describe.each(listPolicies().map(({ name }) => name))("%s", (name) => {
     tags = 0,
   ) {
     const random = new Random(1);
-    const catalogue = new Catalogue().withArms(arms);
+    const catalogue = catalogueOf(arms);
     const { entries } = catalogue;
     const learner = new Learner({ policy: { name }, range, catalogue }, 1);
     const due = times(batches + 2, (): Observation[] => []);
@@ -38,7 +39,7 @@ describe.each(listPolicies().map(({ name }) => name))("%s", (name) => {
         for (const [later, part] of instalments.entries()) due[batch + later].push(part);
       learner.learn(random.shuffled(due[batch]));
     }
-    const [own, served] = [learner.scorer(), loadScorer(learner.publish(), { catalogue })].map((scorer) => {
+    const [own, served] = [learner.scorer(), loadScorer(unpack(pack(learner.publish())), catalogue)].map((scorer) => {
       scorer.setContext({ device: "d0" });
       return [...scorer.probabilities(entries, 0).subarray(0, entries.length)];
     });

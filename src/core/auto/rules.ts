@@ -8,10 +8,12 @@ import type { Leaf } from "./tree.ts";
 const clusterCounts = new WeakMap<Catalogue, number>();
 
 function clustersOf(catalogue: Catalogue): number {
-  const clusters =
-    clusterCounts.get(catalogue) ?? new Set(catalogue.entries.flatMap(({ arm }) => arm.cluster ?? [])).size;
-  clusterCounts.set(catalogue, clusters);
-  return clusters;
+  const known = clusterCounts.get(catalogue);
+  if (known !== undefined) return known;
+  const clusters = new Set<string>();
+  for (const { arm } of catalogue.entries) if (arm.cluster !== undefined) clusters.add(arm.cluster);
+  clusterCounts.set(catalogue, clusters.size);
+  return clusters.size;
 }
 
 export function factsOf({ catalogue, contextDictionary, armDictionary, rewards }: World): ScenarioFacts {

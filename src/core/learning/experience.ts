@@ -45,7 +45,7 @@ export class Experience {
   #held = 0;
 
   constructor(state: ExperienceState, catalogue: Catalogue) {
-    this.world = new SharedWorld(state.world, state.tallies.arms, catalogue);
+    this.world = new SharedWorld(state.world, state.tallies.counts, catalogue);
     this.random = new Random(state.random);
     this.#tallies = new Tallies(state.tallies);
     this.#positions = new Positions(state.positions);

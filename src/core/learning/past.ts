@@ -41,7 +41,6 @@ export class PastExamples implements Past {
   /** Where each example's entries start, and where the last one's end. */
   #starts: Int32Array;
   #catalogue: Catalogue;
-  #byRow: Entry[] = [];
   /** Its numbers start as fractions, so that the engine gives all examples one layout from the first. */
   readonly #peeked = {
     context: newBuffer(),
@@ -68,7 +67,8 @@ export class PastExamples implements Past {
   /** The catalogue's own entry for an arm: a blank one if it has no row, and none if it has been removed. */
   current(row: number, since: number): Entry | undefined {
     if (row === NO_ROW) return STRANGER;
-    return this.#byRow[row]?.since === since ? this.#byRow[row] : undefined;
+    const entry = this.#catalogue.inRow(row);
+    return entry?.since === since ? entry : undefined;
   }
 
   peek(index: number): Placed {
@@ -141,8 +141,6 @@ export class PastExamples implements Past {
   /** Drops the examples of arms that are gone. */
   setCatalogue(catalogue: Catalogue): void {
     this.#catalogue = catalogue;
-    this.#byRow = Array(catalogue.rows);
-    for (const entry of catalogue.entries) this.#byRow[entry.row] = entry;
     this.#compact(new Set(), new Set());
   }
 

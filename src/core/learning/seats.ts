@@ -26,9 +26,8 @@ export class Seats {
 
   /** Frees the seats of arms that are gone. */
   keepOnly(catalogue: Catalogue): void {
-    const kept = new Set(catalogue.entries.map((entry) => this.of(entry)));
     this.state.holders.forEach((holder, seat) => {
-      if (kept.has(seat)) return;
+      if (catalogue.inRow(holder.row)?.since === holder.since) return;
       this.#byRow.delete(holder.row);
       this.state.holders[seat] = { row: -1, since: 0, use: 0 };
     });

@@ -1,9 +1,9 @@
 import type { Entry } from "../catalogue.ts";
 import { clamp } from "../maths.ts";
-import { type ArmTable, newArmTable, readAt, writeAt } from "../models/arm-table.ts";
+import { type ArmTable, newArmTable, readAt, writeAll, writeAt } from "../models/arm-table.ts";
 import type { RewardSummary } from "../models/model.ts";
 
-const [COUNT, SUM, SLACK] = [0, 1, 2];
+const [SUM, SLACK, COUNT] = [0, 1, 2];
 /** How many observations the pooled dispersion is worth to one arm. */
 const POOLED_WEIGHT = 30;
 const LEAST_DISPERSION = 1e-9;
@@ -16,21 +16,22 @@ export interface RewardScale {
 
 export interface TalliesState {
   scale: RewardScale;
-  /** For each arm: the count, the sum of rewards y, and the sum of y(1 − y), which is 0 for clicks. */
-  readonly arms: ArmTable;
-  /** The same over all arms. */
+  /** Each arm's count. It stands apart because isolates are sent it. */
+  readonly counts: ArmTable;
+  /** For each arm: the sum of rewards y, and the sum of y(1 − y), which is 0 for clicks. */
+  readonly sums: ArmTable;
+  /** The two sums and the count over all arms. */
   readonly totals: Float64Array;
   /** The sum over arms of count × mean × (1 − mean): their squared errors, had the rewards been clicks. */
   clickErrors: number;
 }
 
 export function newTallies(scale: RewardScale): TalliesState {
-  return { scale, arms: newArmTable(3), totals: new Float64Array(3), clickErrors: 0 };
+  return { scale, counts: newArmTable(1), sums: newArmTable(2), totals: new Float64Array(3), clickErrors: 0 };
 }
 
-function clickErrors(values: Float64Array, at: number): number {
-  const count = values[at + COUNT];
-  return count > 0 ? Math.max(0, values[at + SUM] * (1 - values[at + SUM] / count)) : 0;
+function clickErrors(count: number, sum: number): number {
+  return count > 0 ? Math.max(0, sum * (1 - sum / count)) : 0;
 }
 
 /** Lifetime totals for each arm, whatever the policy. They tell how noisy rewards are, and start new models off. */
@@ -42,24 +43,26 @@ export class Tallies {
   }
 
   add(entry: Entry, weight: number, reward: number, slack: number): void {
-    const { arms, totals } = this.state;
+    const { counts, sums, totals } = this.state;
     // Arms with no row are tallied as one, in the totals alone.
-    const at = writeAt(arms, entry);
-    const { values } = arms;
-    const before = clickErrors(values, at);
-    values[at + COUNT] += weight;
+    const countAt = writeAt(counts, entry);
+    const at = writeAt(sums, entry);
+    const { values } = sums;
+    const before = clickErrors(counts.values[countAt], values[at + SUM]);
+    counts.values[countAt] += weight;
     values[at + SUM] += reward;
     values[at + SLACK] += slack;
     totals[COUNT] += weight;
     totals[SUM] += reward;
     totals[SLACK] += slack;
     const { mean } = entry.row < 0 ? this.summary() : { mean: 0 };
-    this.state.clickErrors += entry.row < 0 ? weight * mean * (1 - mean) : clickErrors(values, at) - before;
+    const after = clickErrors(counts.values[countAt], values[at + SUM]);
+    this.state.clickErrors += entry.row < 0 ? weight * mean * (1 - mean) : after - before;
   }
 
   of(entry: Entry): { count: number; sum: number } {
-    const at = readAt(this.state.arms, entry);
-    return { count: this.state.arms.values[at + COUNT], sum: this.state.arms.values[at + SUM] };
+    const { counts, sums } = this.state;
+    return { count: counts.values[readAt(counts, entry)], sum: sums.values[readAt(sums, entry) + SUM] };
   }
 
   summary(): RewardSummary {
@@ -75,9 +78,10 @@ export class Tallies {
 
   dispersionOf(entry: Entry, { mean, dispersion }: RewardSummary): number {
     if (this.state.totals[SLACK] === 0) return 1;
-    const { values } = this.state.arms;
-    const at = readAt(this.state.arms, entry);
-    const errors = clickErrors(values, at);
+    const { counts, sums } = this.state;
+    const { values } = sums;
+    const at = readAt(sums, entry);
+    const errors = clickErrors(counts.values[readAt(counts, entry)], values[at + SUM]);
     // Where most rewards are 0, it is the others that tell of the spread.
     const imagined = POOLED_WEIGHT * Math.max(mean * (1 - mean), dispersion / 8);
     const own = Math.max(errors - values[at + SLACK], 0);
@@ -89,15 +93,16 @@ export class Tallies {
     const { state } = this;
     const factor = state.scale.span / scale.span;
     const shift = (state.scale.low - scale.low) / scale.span;
-    const restate = (values: Float64Array, at: number): void => {
-      const [count, sum, slack] = values.subarray(at, at + 3);
+    const restate = (values: Float64Array, at: number, count: number): void => {
+      const [sum, slack] = values.subarray(at, at + 2);
       const squares = factor ** 2 * (sum - slack) + 2 * factor * shift * sum + shift ** 2 * count;
       values[at + SUM] = factor * sum + shift * count;
       values[at + SLACK] = values[at + SUM] - squares;
     };
     const withinArms = state.clickErrors - state.totals[SLACK];
-    restate(state.totals, 0);
-    for (let at = 0; at + 3 < state.arms.values.length; at += state.arms.width + 1) restate(state.arms.values, at);
+    restate(state.totals, 0, state.totals[COUNT]);
+    const [counts, sums] = [state.counts.values, writeAll(state.sums)];
+    for (let row = 0; 3 * row + 2 < sums.length; row++) restate(sums, 3 * row, counts[2 * row] ?? 0);
     state.clickErrors = factor ** 2 * withinArms + state.totals[SLACK];
     state.scale = scale;
   }

@@ -37,7 +37,6 @@ export class SharedWorld implements World {
   readonly contextDictionary: Dictionary;
   readonly armDictionary: Dictionary;
   readonly seats: Seats;
-  /** Each arm's count comes first. */
   readonly counts: ArmTable;
   #armVectors = new WeakMap<Features, Vector>();
 

@@ -1,9 +1,10 @@
 import type { Entry } from "../catalogue.ts";
 import { grown } from "../maths.ts";
+import { touch } from "../touched.ts";
 
 /**
  * A few numbers for every arm, all 0 at first. Each row remembers whose it is, so an arm that inherits
- * the row of a removed one starts from zeros.
+ * the row of a removed one starts from zeros. Only the rows that `writeAt` or `writeAll` gave out are stored again.
  */
 export interface ArmTable {
   readonly width: number;
@@ -24,7 +25,7 @@ export function readAt({ width, values }: ArmTable, { row, since }: Entry): numb
 export function writeAt(table: ArmTable, { row, since }: Entry): number {
   const { width } = table;
   const at = (row + 2) * (width + 1);
-  table.values = grown(table.values, at + width + 1);
+  table.values = touch(grown(table.values, at + width + 1), at, width + 1);
   if (row < 0 || table.values[at + width] !== since + 1) {
     table.values.fill(0, at, at + width);
     table.values[at + width] = since + 1;
@@ -32,14 +33,7 @@ export function writeAt(table: ArmTable, { row, since }: Entry): number {
   return at;
 }
 
-/** A copy with only the first `width` numbers of each arm. */
-export function narrowed(table: ArmTable, width: number): ArmTable {
-  const rows = Math.floor(table.values.length / (table.width + 1));
-  const values = new Float64Array(rows * (width + 1));
-  for (let row = 0; row < rows; row++) {
-    const from = row * (table.width + 1);
-    for (let i = 0; i < width; i++) values[row * (width + 1) + i] = table.values[from + i];
-    values[row * (width + 1) + width] = table.values[from + table.width];
-  }
-  return { width, values };
+/** The numbers of all arms, for a change to many of them at once. */
+export function writeAll({ values }: ArmTable): Float64Array {
+  return touch(values);
 }

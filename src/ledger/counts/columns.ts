@@ -1,4 +1,6 @@
 import type { Entry } from "../../core/catalogue.ts";
+import { grown } from "../../core/maths.ts";
+import { touch } from "../../core/touched.ts";
 import type { Ledger } from "../ledger.ts";
 
 /** Named columns of numbers, each with a place for every row of the catalogue. */
@@ -15,26 +17,28 @@ export function readColumn({ records }: Ledger, table: TableName, name: string):
   return records.read<Table>(table)?.find((column) => column.name === name)?.values ?? EMPTY;
 }
 
-export function editColumn({ records, catalogue }: Ledger, table: TableName, name: string): Float64Array {
+export function addToColumn(
+  { records, catalogue }: Ledger,
+  table: TableName,
+  name: string,
+  row: number,
+  amount: number,
+): void {
   const columns = records.edit<Table>(table, () => []);
   let column = columns.find((known) => known.name === name);
   if (!column) {
     column = { name, values: EMPTY };
     columns.push(column);
   }
-  if (column.values.length < catalogue.rows) {
-    const grown = new Float64Array(catalogue.rows);
-    grown.set(column.values);
-    column.values = grown;
-  }
-  return column.values;
+  column.values = touch(grown(column.values, catalogue.rows), row, 1);
+  column.values[row] += amount;
 }
 
 export function clearRows({ records }: Ledger, entries: readonly Entry[]): void {
   if (entries.length === 0) return;
   for (const table of TABLES) {
     for (const { values } of records.edit<Table>(table, () => [])) {
-      for (const { row } of entries) if (row < values.length) values[row] = 0;
+      for (const { row } of entries) if (row < values.length) touch(values, row, 1)[row] = 0;
     }
   }
 }

@@ -10,6 +10,7 @@
 import type { Catalogue } from "../../core/catalogue.ts";
 import { grown } from "../../core/maths.ts";
 import type { Observation } from "../../core/observation.ts";
+import { touch } from "../../core/touched.ts";
 
 export interface Period {
   choices: number;
@@ -41,7 +42,7 @@ function openPeriod({ periods }: Panel, most: number): void {
     const at = sizes.indexOf(Math.min(...sizes));
     const [earlier, [later]] = [periods[at], periods.splice(at + 1, 1)];
     earlier.choices += later.choices;
-    earlier.cells = grown(earlier.cells, later.cells.length);
+    earlier.cells = touch(grown(earlier.cells, later.cells.length));
     for (let i = 0; i < later.cells.length; i++) earlier.cells[i] += later.cells[i];
   }
   periods.push({ choices: 0, cells: new Float64Array(0) });
@@ -50,9 +51,10 @@ function openPeriod({ periods }: Panel, most: number): void {
 /** Clears the rows that new arms have taken over. They start a period, so that they meet only their contemporaries. */
 export function follow(panel: Panel, catalogue: Catalogue, mostPeriods: number): void {
   if (panel.version === catalogue.version) return;
-  const added = catalogue.entries.filter(({ since }) => since > panel.version);
+  const added = catalogue.addedSince(panel.version);
   panel.version = catalogue.version;
-  for (const { cells } of panel.periods) for (const { row } of added) cells.fill(0, row * CELL, (row + 1) * CELL);
+  for (const { cells } of panel.periods)
+    for (const { row } of added) touch(cells, row * CELL, CELL).fill(0, row * CELL, (row + 1) * CELL);
   if (added.length > 0 && (panel.periods.at(-1)?.choices ?? 0) >= SHORTEST_PERIOD / 4) openPeriod(panel, mostPeriods);
 }
 
@@ -70,8 +72,8 @@ export function addToPanel(panel: Panel, observation: Observation, rows: number,
     openPeriod(panel, mostPeriods);
   }
   const period = periods[periods.length - 1];
-  period.cells = grown(period.cells, rows * CELL);
   const at = chosen.row * CELL;
+  period.cells = touch(grown(period.cells, rows * CELL), at, CELL);
   period.cells[at] += weight / probability;
   period.cells[at + 1] += weight / probability ** 2;
   period.cells[at + 2] += reward / probability;

@@ -4,7 +4,7 @@ import { hashText, scramble } from "../../core/random.ts";
 import { HOLDOUT, PASSED_ARMS } from "../../wire/pack.ts";
 import type { Place } from "../book.ts";
 import type { Ledger } from "../ledger.ts";
-import { editColumn } from "./columns.ts";
+import { addToColumn } from "./columns.ts";
 import { countForLift } from "./lift.ts";
 import { countForTimeline } from "./timeline.ts";
 
@@ -43,9 +43,9 @@ export function count(ledger: Ledger, place: Place, { decisions, reward, squares
   ledger.head.decisions += decisions;
   ledger.head.reward += reward;
   if (entry) {
-    if (decisions !== 0) editColumn(ledger, "tally", "decisions")[entry.row] += decisions;
-    if (reward !== 0) editColumn(ledger, "tally", "reward")[entry.row] += reward;
-    for (const event of events) editColumn(ledger, "tally", `event:${event}`)[entry.row]++;
+    if (decisions !== 0) addToColumn(ledger, "tally", "decisions", entry.row, decisions);
+    if (reward !== 0) addToColumn(ledger, "tally", "reward", entry.row, reward);
+    for (const event of events) addToColumn(ledger, "tally", `event:${event}`, entry.row, 1);
   }
   // The holdout is drawn from the unseeded hash of a visitor, so the unit must come from another.
   const unit = line.visitor ? hashText(line.visitor, -1) : scramble(pack.id + line.position);

@@ -1,7 +1,7 @@
 import type { Entry } from "../../catalogue.ts";
 import type { Vector } from "../../features/vector.ts";
 import { clamp, grown, logit, sigmoid } from "../../maths.ts";
-import { type ArmTable, newArmTable, readAt, writeAt } from "../arm-table.ts";
+import { type ArmTable, newArmTable, readAt, writeAll, writeAt } from "../arm-table.ts";
 import type { Estimates, Example, Lesson, Lineup, Model, ModelRecipe, Reassigned, World } from "../model.ts";
 import { spacedSample, USUAL_SPREAD } from "../rates/population.ts";
 import { type Drift, USEFUL_MEMORY } from "../rates/rates.ts";
@@ -209,8 +209,9 @@ class Linear implements Model {
     if (this.#memory > 0) {
       const kept = Math.exp(-elapsed / this.#memory);
       this.#tastes.age(kept);
-      for (let at = 0; at + own.width < own.values.length; at += own.width + 1) {
-        if (own.values[at + PRECISION] > 0) age(own.values, at, state.ownPrior, kept);
+      const values = writeAll(own);
+      for (let at = 0; at + own.width < values.length; at += own.width + 1) {
+        if (values[at + PRECISION] > 0) age(values, at, state.ownPrior, kept);
       }
     }
     this.#tastes.fitPriors();

@@ -65,7 +65,9 @@ export class Families {
     const withoutItem = catalogue.entries.filter(({ arm }) => arm.item === undefined);
     const loose = this.#scores(withoutItem, SAMPLED_ARMS);
     const items: Score[][] = [];
-    for (const siblings of catalogue.items.values()) {
+    for (const entry of catalogue.entries) {
+      const siblings = entry.arm.item === undefined ? undefined : catalogue.items.get(entry.arm.item);
+      if (siblings?.[0] !== entry) continue;
       const family = this.#scores(siblings, SAMPLED_SIBLINGS);
       if (family.length > 1 && items.push(family) === SAMPLED_ITEMS) break;
     }

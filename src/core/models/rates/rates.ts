@@ -1,6 +1,6 @@
 import { type Entry, NO_ROW } from "../../catalogue.ts";
 import { sum } from "../../maths.ts";
-import { type ArmTable, newArmTable, readAt, writeAt } from "../arm-table.ts";
+import { type ArmTable, newArmTable, readAt, writeAll, writeAt } from "../arm-table.ts";
 import type { Estimates, Example, Lesson, Lineup, Model, ModelRecipe, World } from "../model.ts";
 import { againstLevel, followTide, newTide, type Reading, sourceShare, type Tide } from "../tide.ts";
 import { Families, newPopulation, type Population } from "./families.ts";
@@ -139,8 +139,8 @@ class Rates implements Model {
     for (const each of shown) {
       const since = watchForJump(watch, each, lifted(each.rate, lift));
       if (!since) continue;
-      watch.values.fill(0);
-      arms.values.fill(0);
+      writeAll(watch).fill(0);
+      writeAll(arms).fill(0);
       const at = writeAt(arms, each.arm);
       arms.values[at + WINS] = since.reward;
       arms.values[at + LOSSES] = (since.weight - since.reward) * lift;
