@@ -94,6 +94,7 @@ function giveRows(entries: Entry[], kept: number, rows: number): void {
   for (let i = kept, free = 0; i < entries.length; i++) {
     if (entries[i].row !== UNPLACED) continue;
     while (taken[free]) free++;
-    entries[i] = { ...entries[i], row: free++ };
+    const { arm, since, adopted, edited } = entries[i];
+    entries[i] = { arm, row: free++, since, adopted, edited };
   }
 }
