@@ -1,5 +1,6 @@
 import type { SharedWorld } from "../learning/world.ts";
 import type { Example } from "../models/model.ts";
+import { totalsOf } from "../models/totals.ts";
 import { Forecasts } from "./forecasts.ts";
 import { type Machine, type MachineState, MOST_BEHIND, REPLAY_MEMORY, type Team } from "./machine.ts";
 import { type Replayed, replayEach } from "./replay.ts";
@@ -36,7 +37,7 @@ function scoreForecasts(
 ): void {
   const forecasts = new Forecasts(examples, world);
   const verdicts = teams.map(({ model }) => forecasts.judge(model));
-  const count = examples.reduce((total, { weight }) => total + weight, 0);
+  const count = totalsOf(examples).weight;
   const leader = verdicts[leaderOf(teams)];
   const share = Math.min(1, count / Math.min(500, world.rewards.count / 4));
   if (count > 0) state.noise += share * (leader.variance / count - state.noise);
@@ -56,7 +57,7 @@ function scoreForecasts(
 }
 
 /** What a team's middle path would earn if the arms' rates were `mean`. */
-function earnings({ chances }: Replayed, mean: Float64Array): number {
+function earnings({ chances }: Replayed, mean: readonly number[]): number {
   const chance = chances[chances.length >> 1];
   let total = 0;
   for (let i = 0; i < chance.length; i++) total += chance[i] * mean[i];

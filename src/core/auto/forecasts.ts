@@ -41,7 +41,16 @@ export class Forecasts {
     });
     this.#weights = weights;
     this.#rewards = rewards;
-    this.#answer = { size: arms.length, arms, mean, deviation, count, horizon: 0, rewards: world.rewards };
+    this.#answer = {
+      size: arms.length,
+      arms,
+      mean,
+      deviation,
+      count,
+      horizon: 0,
+      meansOnly: true,
+      rewards: world.rewards,
+    };
   }
 
   /** The loss is linear in rewards, so instalments add up, and a model that ignores context is marked on totals. */

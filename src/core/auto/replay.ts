@@ -10,8 +10,8 @@ import type { Leaf } from "./tree.ts";
 /** What the paths of one model would have done with a decision. */
 export interface Replayed {
   /** Each path's chance for each arm. */
-  readonly chances: Float64Array[];
-  readonly mean: Float64Array;
+  readonly chances: number[][];
+  readonly mean: number[];
   /** The arm that is best once what it would teach is counted, and how far each path falls short of that on average. */
   readonly best: number;
   readonly shortfalls: number[];
@@ -24,12 +24,20 @@ function worth({ mean, deviation, horizon, rewards }: Estimates, i: number): num
   return Math.min(1, mean[i] + informationBonus(ahead) * deviation[i]);
 }
 
+/** A small typed array is allocated outside the heap, at many times the cost of a list. */
+function listOf(numbers: Float64Array, size: number): number[] {
+  const list: number[] = [];
+  for (let i = 0; i < size; i++) list.push(numbers[i]);
+  return list;
+}
+
 /** Decides past requests again, by paths that did not get them. Valid for one batch. */
 class Replay {
   readonly #estimator: Estimator;
   /** Answers that hold for as long as the arms stay the same. */
   readonly #kept = new Map<Model, Replayed>();
   #worths = new Float64Array(0);
+  #chances = new Float64Array(0);
   /** How many arms have been scored. */
   work = 0;
 
@@ -55,17 +63,16 @@ class Replay {
       worths[i] = worth(estimates, i);
       if (worths[i] > worths[best]) best = i;
     }
-    const chances = leaves.map(({ policy, values }) => {
-      const into = new Float64Array(size);
-      policy.explore(estimates, values, into, model);
-      return into;
-    });
-    const shortfalls = chances.map((chance) => {
+    this.#chances = grown(this.#chances, size);
+    const chances = this.#chances;
+    const replayed: Replayed = { chances: [], mean: listOf(estimates.mean, size), best, shortfalls: [] };
+    for (let path = 0; path < leaves.length; path++) {
+      leaves[path].policy.explore(estimates, leaves[path].values, chances, model);
       let shortfall = 0;
-      for (let i = 0; i < size; i++) shortfall += chance[i] * (worths[best] - worths[i]);
-      return shortfall;
-    });
-    const replayed = { chances, mean: estimates.mean.slice(0, size), best, shortfalls };
+      for (let i = 0; i < size; i++) shortfall += chances[i] * (worths[best] - worths[i]);
+      replayed.chances.push(listOf(chances, size));
+      replayed.shortfalls.push(shortfall);
+    }
     if (!model.setContext) this.#kept.set(model, replayed);
     return replayed;
   }

@@ -18,6 +18,7 @@ export class Estimator implements Estimates {
   deviation = new Float64Array(16);
   count = new Float64Array(16);
   horizon = 0;
+  meansOnly = false;
   readonly rewards: RewardSummary;
   #observations = 0;
   readonly #world: SharedWorld;
@@ -52,7 +53,8 @@ export class Estimator implements Estimates {
   }
 
   /** `doubt` is a variance to add to the logarithm of every estimate. */
-  ask(model: Model, doubt = 0): Estimates {
+  ask(model: Model, doubt = 0, meansOnly = false): Estimates {
+    this.meansOnly = meansOnly;
     const least = this.arms[0]?.arm.item === undefined ? LEAST_HORIZON : this.#leastItemHorizon();
     this.horizon = least + this.#observations;
     model.estimate(this.#lineup, this);

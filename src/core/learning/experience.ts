@@ -1,12 +1,11 @@
 import { type Catalogue, type Entry, NO_ROW } from "../catalogue.ts";
-import { EMPTY_VECTOR } from "../features/vector.ts";
+import { EMPTY_VECTOR, type Vector } from "../features/vector.ts";
 import { sum } from "../maths.ts";
 import type { Example, Reassigned } from "../models/model.ts";
 import type { Observation } from "../observation.ts";
 import { Random } from "../random.ts";
 import type { RewardRange } from "../reward.ts";
-import { young } from "../young.ts";
-import { type PackedPast, PastExamples, type Placed } from "./past.ts";
+import { type PackedPast, PastExamples, Placed } from "./past.ts";
 import { Positions, type PositionsState } from "./positions.ts";
 import { newTallies, type RewardScale, Tallies, type TalliesState } from "./tallies.ts";
 import { newWorld, SharedWorld, type WorldState } from "./world.ts";
@@ -128,37 +127,17 @@ export class Experience {
   /** Encodes a batch. Observations of arms that have since been removed are dropped. */
   prepare(observations: readonly Observation[]): { examples: Example[]; reassigned: Reassigned } {
     const { world } = this;
-    const { low, span } = world.scale;
-    const batch = observations.filter(({ chosen }) => this.past.current(chosen.row, chosen.since));
-    const contexts = world.contextDictionary.learn(batch.map(({ context }) => context));
-    const armColumns = world.meetArms(batch.map(({ chosen }) => chosen).filter((arm) => this.#isUnmet(arm)));
+    const batch: Observation[] = [];
     const seats: number[] = [];
-    for (const { chosen, slot, weight, reward } of batch) {
-      this.#positions.add(chosen, slot, weight, (reward - weight * low) / span);
-      const seat = world.seats.use(chosen);
-      if (seat >= 0) seats.push(seat);
-    }
+    const unmet: Entry[] = [];
+    for (let i = 0; i < observations.length; i++)
+      if (this.#admit(observations[i], seats, unmet)) batch.push(observations[i]);
+    const contexts = world.contextDictionary.learn(batch.map(({ context }) => context));
+    const armColumns = world.meetArms(unmet);
     this.#positions.refit(world.rewards.dispersion);
     world.slotDoubts = this.#positions.doubts();
-    const examples = batch.map(({ chosen, eligible, slot, probability, weight, reward, taught }, i): Placed => {
-      const scaled = (reward - weight * low) / span;
-      const effect = this.#positions.effect(slot);
-      const exposure = weight * effect;
-      // This instalment's part in the square of the choice's whole reward, and so in y(1 − y).
-      const square = (reward * (reward + 2 * taught) - 2 * low * reward + weight * low * low) / (span * span);
-      this.#tallies.add(chosen, exposure, scaled, scaled - square);
-      return young({
-        context: contexts.vectors[i],
-        arm: chosen,
-        armFeatures: world.featuresOf(chosen),
-        eligible,
-        probability,
-        slot,
-        effect,
-        weight: exposure,
-        reward: scaled,
-      });
-    });
+    const examples: Placed[] = [];
+    for (let i = 0; i < batch.length; i++) examples.push(this.#exampleOf(batch[i], contexts.vectors[i]));
     world.rewards = this.#tallies.summary();
     const reassigned = { seats, contextColumns: contexts.reassigned, armColumns };
     this.past.forget(reassigned);
@@ -180,7 +159,7 @@ export class Experience {
       if (weight < 0.5) return [];
       const reward = Math.max(0, all.sum - (recent.get(arm.row)?.sum ?? 0));
       const armFeatures = this.world.featuresOf(arm);
-      return [{ context: EMPTY_VECTOR, arm, armFeatures, eligible: () => [arm], probability: 1, weight, reward }];
+      return new Placed(EMPTY_VECTOR, arm, armFeatures, () => [arm], 1, 0, 1, weight, reward);
     });
   }
 
@@ -192,6 +171,30 @@ export class Experience {
       positions: this.#positions.state,
       past: this.past.pack(),
     };
+  }
+
+  /** Whether its arm still exists. If so, notes any seat that the arm takes over, and whether it is `unmet`. */
+  #admit({ chosen, slot, weight, reward }: Observation, seats: number[], unmet: Entry[]): boolean {
+    if (!this.past.current(chosen.row, chosen.since)) return false;
+    const { low, span } = this.world.scale;
+    if (this.#isUnmet(chosen)) unmet.push(chosen);
+    this.#positions.add(chosen, slot, weight, (reward - weight * low) / span);
+    const seat = this.world.seats.use(chosen);
+    if (seat >= 0) seats.push(seat);
+    return true;
+  }
+
+  /** Also adds it to the tallies. */
+  #exampleOf({ chosen, eligible, slot, probability, weight, reward, taught }: Observation, context: Vector): Placed {
+    const { low, span } = this.world.scale;
+    const scaled = (reward - weight * low) / span;
+    const effect = this.#positions.effect(slot);
+    const exposure = weight * effect;
+    // This instalment's part in the square of the choice's whole reward, and so in y(1 − y).
+    const square = (reward * (reward + 2 * taught) - 2 * low * reward + weight * low * low) / (span * span);
+    this.#tallies.add(chosen, exposure, scaled, scaled - square);
+    const armFeatures = this.world.featuresOf(chosen);
+    return new Placed(context, chosen, armFeatures, eligible, probability, slot, effect, exposure, scaled);
   }
 
   /** Whether an arm came with a request and has features that the catalogue never showed to the dictionary. */

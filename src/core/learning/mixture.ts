@@ -17,6 +17,7 @@ interface Part extends Path, Share {
 interface Branch {
   readonly model: Model;
   readonly parts: Part[];
+  readonly meansOnly: boolean;
   /** Whether its parts' chances are those of the present context and arms. */
   fresh: boolean;
 }
@@ -41,6 +42,7 @@ export class Mixture implements Scorer {
     this.#branches = groupsOf(this.#parts, ({ recipe }) => recipe.key).map((parts) => ({
       model: modelOf(parts[0].recipe),
       parts,
+      meansOnly: parts.every(({ policy }) => policy.meansOnly),
       fresh: false,
     }));
     this.#contextual = this.#branches.filter(({ model }) => model.setContext);
@@ -67,7 +69,7 @@ export class Mixture implements Scorer {
     let changed = false;
     for (const branch of this.#branches) {
       if (branch.fresh) continue;
-      const estimates = this.#estimator.ask(branch.model, doubt);
+      const estimates = this.#estimator.ask(branch.model, doubt, branch.meansOnly);
       for (const part of branch.parts) {
         part.chances = grown(part.chances, size);
         part.policy.explore(estimates, part.values, part.chances, branch.model);

@@ -12,10 +12,42 @@ const [ROW, SINCE, PROBABILITY, WEIGHT, REWARD, CONTEXT, FEATURES, SLOT, EFFECT]
 const NUMBERS = 9;
 const STRANGER: Entry = { arm: { id: "" }, row: NO_ROW, since: 0 };
 
-/** An example with its slot, and the effect of that slot which its weight has been multiplied by. */
-export interface Placed extends Example {
+/**
+ * An example with its slot, and the effect of that slot which its weight has been multiplied by. As a class, all
+ * examples have one layout, and none is made in the engine's old space.
+ */
+export class Placed implements Example {
+  readonly context: Vector;
+  readonly arm: Entry;
+  readonly armFeatures: Vector;
+  readonly eligible: Example["eligible"];
+  readonly probability: number;
   readonly slot: number;
   readonly effect: number;
+  readonly weight: number;
+  readonly reward: number;
+
+  constructor(
+    context: Vector,
+    arm: Entry,
+    armFeatures: Vector,
+    eligible: Example["eligible"],
+    probability: number,
+    slot: number,
+    effect: number,
+    weight: number,
+    reward: number,
+  ) {
+    this.context = context;
+    this.arm = arm;
+    this.armFeatures = armFeatures;
+    this.eligible = eligible;
+    this.probability = probability;
+    this.slot = slot;
+    this.effect = effect;
+    this.weight = weight;
+    this.reward = reward;
+  }
 }
 
 export interface PackedPast {
@@ -78,7 +110,7 @@ export class PastExamples implements Past {
     const middle = this.#starts[index] + numbers[at + CONTEXT];
     this.#read(example.context, this.#starts[index], middle);
     this.#read(example.armFeatures, middle, this.#starts[index + 1]);
-    example.arm = this.current(numbers[at + ROW], numbers[at + SINCE]) as Entry;
+    example.arm = this.current(numbers[at + ROW] | 0, numbers[at + SINCE] | 0) as Entry;
     example.probability = numbers[at + PROBABILITY];
     example.slot = numbers[at + SLOT];
     example.effect = numbers[at + EFFECT];
@@ -91,24 +123,18 @@ export class PastExamples implements Past {
     const examples: Placed[] = [];
     for (let index = from; index < to; index++) {
       const { context, arm, armFeatures, probability, slot, effect, weight, reward } = this.peek(index);
-      examples.push({
-        context: copyOf(context),
-        arm,
-        armFeatures: copyOf(armFeatures),
-        eligible: () => this.#rivals(arm),
-        probability,
-        slot,
-        effect,
-        weight,
-        reward,
-      });
+      const eligible = (): readonly Entry[] => this.#rivals(arm);
+      examples.push(
+        new Placed(copyOf(context), arm, copyOf(armFeatures), eligible, probability, slot, effect, weight, reward),
+      );
     }
     return examples;
   }
 
   add(examples: readonly Placed[]): void {
     let end = this.#starts[this.length];
-    for (const { context, armFeatures } of examples) end += context.columns.length + armFeatures.columns.length;
+    for (let i = 0; i < examples.length; i++)
+      end += examples[i].context.columns.length + examples[i].armFeatures.columns.length;
     const length = this.length + examples.length;
     if (end > this.#columns.length) {
       this.#columns = grown(this.#columns, roomFor(end, ENTRIES));
@@ -118,7 +144,7 @@ export class PastExamples implements Past {
       this.#starts = grown(this.#starts, roomFor(length, EXAMPLES) + 1);
       this.#numbers = grown(this.#numbers, NUMBERS * this.#starts.length);
     }
-    for (const example of examples) this.set(this.length++, example);
+    for (let i = 0; i < examples.length; i++) this.set(this.length++, examples[i]);
     if (this.length > EXAMPLES || end > ENTRIES) this.#dropOldest();
   }
 

@@ -70,6 +70,8 @@ export interface Estimates {
   readonly mean: Float64Array;
   /** The standard deviation of `mean`, leaving out what is common to all arms. */
   readonly deviation: Float64Array;
+  /** Whether `deviation` will go unread, so that a model may leave it wrong. */
+  readonly meansOnly: boolean;
   /** How many observations each arm has, its prior's weight included. Filled in before the model is asked. */
   readonly count: Float64Array;
   /** How many more decisions will gain from what this one teaches. A model that forgets lowers it. */

@@ -1,5 +1,5 @@
 import type { Entry } from "../catalogue.ts";
-import { clamp, softmax, sum } from "../maths.ts";
+import { clamp } from "../maths.ts";
 
 /** How fast the level may wander: the variance that one observation adds to its log-odds. */
 const SPEEDS = [1e-9, 3e-8, 1e-6, 1e-5, 1e-4, 1e-3];
@@ -7,6 +7,7 @@ const SPEEDS = [1e-9, 3e-8, 1e-6, 1e-5, 1e-4, 1e-3];
 const SPEED_FLOOR = 8;
 const LEVEL_LIMIT = 8;
 const LEAST_SOURCE = 0.01;
+const MOST_SOURCES = 32;
 /** Observations wait until they hold about a click's worth of information. */
 const LEAST_CURVATURE = 1;
 
@@ -15,8 +16,8 @@ export interface Tide {
   level: number;
   readonly filters: { mean: number; variance: number; score: number }[];
   /** The arms that the level was mostly read from, and the share of each. */
-  sources: [arm: number, share: number][];
-  waiting: { elapsed: number; slope: number; curvature: number };
+  readonly sources: [arm: number, share: number][];
+  readonly waiting: { elapsed: number; slope: number; curvature: number };
 }
 
 /** What one arm's part of a batch says of the level: its log-likelihood's slope and curvature there. */
@@ -43,7 +44,7 @@ function keyOf({ row, since }: Entry): number {
  */
 export function sourceShare({ sources }: Tide, arm: Entry): number {
   const key = keyOf(arm);
-  for (const source of sources) if (source[0] === key) return source[1];
+  for (let i = 0; i < sources.length; i++) if (sources[i][0] === key) return sources[i][1];
   return 0;
 }
 
@@ -61,42 +62,63 @@ export function againstLevel(tide: Tide, arms: readonly Entry[], variances: Floa
 /** Takes in a batch of `elapsed` observations. */
 export function followTide(tide: Tide, elapsed: number, readings: readonly Reading[]): void {
   const { waiting } = tide;
-  waiting.elapsed += elapsed;
-  for (const { slope, curvature } of readings) {
-    waiting.slope += slope;
-    waiting.curvature += curvature;
+  let curvature = 0;
+  let doubt = 0;
+  for (let i = 0; i < readings.length; i++) {
+    waiting.slope += readings[i].slope;
+    curvature += readings[i].curvature;
+    doubt += readings[i].curvature ** 2 * readings[i].doubt;
   }
-  const curvature = sum(readings.map((reading) => reading.curvature));
+  waiting.elapsed += elapsed;
+  waiting.curvature += curvature;
   if (!(curvature > 0) || waiting.curvature < LEAST_CURVATURE) return;
-  const doubt = sum(readings.map((reading) => (reading.curvature / curvature) ** 2 * reading.doubt));
   // With many observations a Newton step is sound only nearby; with few it must stay linear, or single clicks are lost.
   const reach = 1 + 2 / waiting.curvature;
   const step = clamp(waiting.slope / waiting.curvature, -reach, reach);
-  const gain = filter(tide, waiting.elapsed, tide.level + step, 1 / waiting.curvature + doubt);
+  const gain = filter(tide, waiting.elapsed, tide.level + step, 1 / waiting.curvature + doubt / curvature ** 2);
   // Rewards that the step did not reach may have come ahead of their weight, so they wait for it.
-  tide.waiting = { elapsed: 0, slope: Math.max(0, waiting.slope - step * waiting.curvature), curvature: 0 };
+  waiting.slope = Math.max(0, waiting.slope - step * waiting.curvature);
+  waiting.elapsed = waiting.curvature = 0;
+  creditSources(tide, readings, gain, curvature);
+}
 
-  const shares = new Map(tide.sources.map(([key, share]) => [key, share * (1 - gain)]));
-  for (const { arm, curvature: own } of readings) {
-    shares.set(keyOf(arm), (shares.get(keyOf(arm)) ?? 0) + (gain * own) / curvature);
+function creditSources(tide: Tide, readings: readonly Reading[], gain: number, curvature: number): void {
+  const shares = new Map<number, number>();
+  for (const source of tide.sources) shares.set(source[0], source[1] * (1 - gain));
+  for (let i = 0; i < readings.length; i++) {
+    const key = keyOf(readings[i].arm);
+    shares.set(key, (shares.get(key) ?? 0) + (gain * readings[i].curvature) / curvature);
   }
-  tide.sources = [...shares].filter(([, share]) => share > LEAST_SOURCE * Math.min(1, 10 * gain)).slice(0, 32);
+  const least = LEAST_SOURCE * Math.min(1, 10 * gain);
+  tide.sources.length = 0;
+  for (const source of shares) if (source[1] > least && tide.sources.push(source) === MOST_SOURCES) break;
 }
 
 /** Moves the level towards one that was `seen` with this `noise`, and returns how far. */
 function filter(tide: Tide, elapsed: number, seen: number, noise: number): number {
-  const gains = tide.filters.map((each, i) => {
+  const { filters } = tide;
+  let best = -Infinity;
+  for (let i = 0; i < filters.length; i++) {
+    const each = filters[i];
     each.variance += SPEEDS[i] * elapsed;
     const gain = each.variance / (each.variance + noise);
     const error = seen - each.mean;
     each.score -= 0.5 * ((error * error) / (each.variance + noise) + Math.log(1 + each.variance / noise));
     each.mean = clamp(each.mean + gain * error, -LEVEL_LIMIT, LEVEL_LIMIT);
-    each.variance *= 1 - gain;
-    return gain;
-  });
-  const best = Math.max(...tide.filters.map(({ score }) => score));
-  for (const each of tide.filters) each.score = Math.max(each.score - best, -SPEED_FLOOR);
-  const weights = softmax(tide.filters.map(({ score }) => score));
-  tide.level = sum(tide.filters.map(({ mean }, i) => weights[i] * mean));
-  return sum(gains.map((gain, i) => weights[i] * gain));
+    each.variance = gain * noise;
+    best = Math.max(best, each.score);
+  }
+  let total = 0;
+  let level = 0;
+  let variance = 0;
+  for (let i = 0; i < filters.length; i++) {
+    const each = filters[i];
+    each.score = Math.max(each.score - best, -SPEED_FLOOR);
+    const weight = Math.exp(each.score);
+    total += weight;
+    level += weight * each.mean;
+    variance += weight * each.variance;
+  }
+  tide.level = level / total;
+  return variance / total / noise;
 }

@@ -44,6 +44,8 @@ export interface Policy<Values extends ParameterValues = ParameterValues, Opened
   readonly summary: string;
   /** The auto-pilot decides them in this order. */
   readonly parameters: { readonly [Name in keyof Values]: Parameter<Values[Name]> };
+  /** Says that `explore` reads no deviation, which saves working them out. */
+  readonly meansOnly?: boolean;
   model(values: Values): ModelRecipe<unknown, Opened>;
   /** Writes each arm's chance in the first `estimates.size` places of `into`. They add up to 1. It changes nothing else. */
   explore(estimates: Estimates, values: Values, into: Float64Array, model: Opened): void;

@@ -19,6 +19,7 @@ export const squarecb: Policy<{ gamma: number }> = {
       search: { from: 3, to: 30 },
     },
   },
+  meansOnly: true,
   model: () => linearModel(),
   explore(estimates, { gamma }, into) {
     const { mean, dispersion } = estimates.rewards;

@@ -8,6 +8,7 @@ import { type Drift, USEFUL_MEMORY } from "../rates/rates.ts";
 import { typicalReward } from "../rewards.ts";
 import { SEATS } from "../sizes.ts";
 import { followTide, newTide, type Reading, sourceShare, type Tide } from "../tide.ts";
+import { totalsOf } from "../totals.ts";
 import { FIRST_FEATURE_UNIT, FIRST_SEAT_UNIT, SHARED_UNIT } from "../units.ts";
 import { Evidence, priorVariances, USUALLY_MATTERS } from "./relevance.ts";
 import { Tastes, type TastesState } from "./tastes.ts";
@@ -60,11 +61,11 @@ export function linearModel({ memory, tide }: Drift = { memory: 0, tide: true })
 }
 
 /** Turns log-odds and their variances into rates and their deviations. */
-function toRates({ mean, deviation }: Estimates, size: number): void {
+function toRates({ mean, deviation, meansOnly }: Estimates, size: number): void {
   for (let i = 0; i < size; i++) {
     const rate = sigmoid(mean[i]);
     mean[i] = rate;
-    deviation[i] = rate * (1 - rate) * Math.sqrt(deviation[i]);
+    if (!meansOnly) deviation[i] = rate * (1 - rate) * Math.sqrt(deviation[i]);
   }
 }
 
@@ -97,7 +98,7 @@ class Linear implements Model {
     const size = seats.length;
     const tastes = this.#tastes;
     if (lineup !== this.#lineup) this.#setLineup(lineup);
-    if (this.#seated > 0) tastes.scoreSeats(this.#seated);
+    if (this.#seated > 0) tastes.scoreSeats(this.#seated, into.meansOnly);
     const shared = this.#sharedLogOdds();
     const { mean, deviation } = into;
     const belief = this.#belief;
@@ -118,20 +119,17 @@ class Linear implements Model {
     const state = this.#state;
     this.#lineup = undefined;
     if (state.now === 0) state.base = logit(typicalReward(this.#world.rewards));
-    let elapsed = 0;
-    const readings = new Map<number, Reading>();
-    for (const example of examples) {
-      const { variance, shift, precision } = this.#learnOne(example, lesson.dispersionOf(example.arm));
-      elapsed += example.weight;
-      if (!state.tide) continue;
-      const { arm } = example;
-      const reading = readings.get(arm.row) ?? { arm, slope: 0, curvature: 0, doubt: 0 };
-      readings.set(arm.row, reading);
+    const { arms, places, weight: elapsed } = totalsOf(examples);
+    const readings: Reading[] = [];
+    for (let i = 0; i < arms.length; i++) readings.push({ arm: arms[i], slope: 0, curvature: 0, doubt: 0 });
+    for (let i = 0; i < examples.length; i++) {
+      const { variance, shift, precision } = this.#learnOne(examples[i], lesson.dispersionOf(examples[i].arm));
+      const reading = readings[places[i]];
       reading.slope += shift / variance;
       reading.curvature += precision / (1 + precision * variance);
       reading.doubt = variance;
     }
-    if (state.tide && state.now > 0) followTide(state.tide, elapsed, [...readings.values()]);
+    if (state.tide && state.now > 0) followTide(state.tide, elapsed, readings);
     state.now += elapsed;
     this.#refit();
   }

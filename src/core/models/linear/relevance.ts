@@ -1,5 +1,3 @@
-import { softmax } from "../../maths.ts";
-
 /** The prior variances that a group of weights may have, in log-odds: from "does not matter" to "decides". */
 const VARIANCES = [0.0002, 0.002, 0.008, 0.03, 0.1, 0.3, 1, 3, 10];
 
@@ -16,8 +14,9 @@ const LARGEST_PRODUCT = 1e200;
 /** What a group's weights say of its variance. */
 export class Evidence {
   /** Twice the log-likelihood of each variance is its sum less the logarithm of its product. */
-  readonly #sums = new Float64Array(VARIANCES.length);
-  readonly #products = new Float64Array(VARIANCES.length).fill(1);
+  readonly #sums = VARIANCES.slice().fill(0);
+  readonly #products = VARIANCES.slice().fill(1);
+  #likelihoods: number[] | undefined;
 
   /** Adds a weight whose data alone have this `precision`, and this `pull` (precision × estimate). */
   add(precision: number, pull: number): void {
@@ -32,17 +31,26 @@ export class Evidence {
     }
   }
 
-  /** In proportion to each variance's likelihood. */
-  likelihoods(): number[] {
-    return softmax(VARIANCES.map((_, i) => 0.5 * (this.#sums[i] - Math.log(this.#products[i]))));
+  /** Adds to `into` the chance of each variance, given the `belief` beforehand. It takes no more weights after this. */
+  addPosterior(into: Float64Array, belief: Float64Array): void {
+    this.#likelihoods ??= this.#findLikelihoods();
+    const likelihoods = this.#likelihoods;
+    let total = 0;
+    for (let i = 0; i < into.length; i++) total += likelihoods[i] * belief[i];
+    for (let i = 0; i < into.length; i++) into[i] += (likelihoods[i] * belief[i]) / total;
   }
-}
 
-/** Adds to `into` the chance of each variance. */
-function addPosterior(into: Float64Array, likelihoods: readonly number[], belief: Float64Array): void {
-  let total = 0;
-  for (let i = 0; i < into.length; i++) total += likelihoods[i] * belief[i];
-  for (let i = 0; i < into.length; i++) into[i] += (likelihoods[i] * belief[i]) / total;
+  /** In proportion to each variance's likelihood. */
+  #findLikelihoods(): number[] {
+    const sums = this.#sums;
+    let top = -Infinity;
+    for (let i = 0; i < sums.length; i++) {
+      sums[i] -= Math.log(this.#products[i]);
+      top = Math.max(top, sums[i]);
+    }
+    for (let i = 0; i < sums.length; i++) sums[i] = Math.exp(0.5 * (sums[i] - top));
+    return sums;
+  }
 }
 
 /**
@@ -50,17 +58,17 @@ function addPosterior(into: Float64Array, likelihoods: readonly number[], belief
  * the next is expected to.
  */
 export function priorVariances(groups: readonly Evidence[], belief: readonly number[]): number[] {
-  const likelihoods = groups.map((evidence) => evidence.likelihoods());
   const imagined = new Float64Array(belief).map((chance) => chance * BELIEF_GROUPS);
-  let shared = imagined;
+  const [shared, counts] = [imagined.slice(), imagined.slice()];
   for (let round = 0; round < 4 && groups.length > 1; round++) {
-    const counts = imagined.slice();
-    for (const each of likelihoods) addPosterior(counts, each, shared);
-    shared = counts;
+    counts.set(imagined);
+    for (const evidence of groups) evidence.addPosterior(counts, shared);
+    shared.set(counts);
   }
-  return likelihoods.map((each) => {
-    const chances = new Float64Array(VARIANCES.length);
-    addPosterior(chances, each, shared);
-    return chances.reduce((total, chance, i) => total + chance * Math.sqrt(VARIANCES[i]), 0) ** 2;
+  return groups.map((evidence) => {
+    evidence.addPosterior(counts.fill(0), shared);
+    let deviation = 0;
+    for (let i = 0; i < counts.length; i++) deviation += counts[i] * Math.sqrt(VARIANCES[i]);
+    return deviation ** 2;
   });
 }

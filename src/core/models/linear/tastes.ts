@@ -3,7 +3,7 @@ import { grown } from "../../maths.ts";
 import type { Reassigned, World } from "../model.ts";
 import { FIRST_FEATURE_UNIT, FIRST_SEAT_UNIT, SHARED_UNIT, UNITS } from "../units.ts";
 import { FieldPriors } from "./field-priors.ts";
-import { Layout } from "./layout.ts";
+import { addUp, Layout } from "./layout.ts";
 import { age, move, PRECISION, PULL, type Update } from "./weight.ts";
 
 export interface TastesState {
@@ -25,6 +25,7 @@ export class Tastes {
   /** The context, after a constant: where each weight's prior is, its value, and its row in a unit. */
   readonly #groups = new Int32Array(512);
   readonly #values = new Float64Array(512).fill(1);
+  readonly #squares = new Float64Array(512).fill(1);
   readonly #rows = new Int32Array(512);
   #size = 1;
   #request = 1;
@@ -43,6 +44,7 @@ export class Tastes {
       this.#rows[i + 1] = columns[i] + 1;
       this.#groups[i + 1] = known[columns[i]].group + 1;
       this.#values[i + 1] = values[i];
+      this.#squares[i + 1] = values[i] * values[i];
     }
     this.#size = columns.length + 1;
     this.#request++;
@@ -91,13 +93,14 @@ export class Tastes {
   }
 
   /** Scores the shared unit and the first `seats` seats at once, to the same bits as `score`. */
-  scoreSeats(seats: number): void {
+  scoreSeats(seats: number, meansOnly: boolean): void {
     const units = FIRST_SEAT_UNIT + seats;
     const layout = this.#layout;
     if (!layout.prepare(units, this.#world.contextDictionary.columns.length)) return;
     const rows = this.#rows;
     for (let i = 1; i < this.#size; i++) if (!layout.has(rows[i])) this.#layOut(rows[i], this.#groups[i], units);
-    layout.addUp(rows, this.#values, this.#size, this.means, this.variances);
+    addUp(layout.means, units, rows, this.#values, this.#size, this.means);
+    if (!meansOnly) addUp(layout.variances, units, rows, this.#squares, this.#size, this.variances);
     for (let unit = 0; unit < units; unit++) this.#scoredIn[unit] = this.#request;
   }
 

@@ -1,8 +1,8 @@
 import { type Entry, NO_ROW } from "../../catalogue.ts";
-import { sum } from "../../maths.ts";
 import { type ArmTable, newArmTable, readAt, writeAll, writeAt } from "../arm-table.ts";
 import type { Estimates, Example, Lesson, Lineup, Model, ModelRecipe, World } from "../model.ts";
 import { againstLevel, followTide, newTide, type Reading, sourceShare, type Tide } from "../tide.ts";
+import { totalsOf } from "../totals.ts";
 import { Families, newPopulation, type Population } from "./families.ts";
 import { newJumpWatch, type Shown, watchForJump } from "./jumps.ts";
 import { type Score, strengthOf, withinRates } from "./population.ts";
@@ -62,16 +62,17 @@ function readingOf({ arm, weight, reward, rate, count, dispersion }: Shown, lift
   };
 }
 
-function totalsByArm(examples: readonly Example[]): Pick<Example, "arm" | "weight" | "reward">[] {
-  const totals = new Map<number, { arm: Entry; weight: number; reward: number }>();
-  for (const { arm, weight, reward } of examples) {
-    const total = totals.get(arm.row);
-    if (total) {
-      total.weight += weight;
-      total.reward += reward;
-    } else if (arm.row !== NO_ROW) totals.set(arm.row, { arm, weight, reward });
-  }
-  return [...totals.values()];
+function readingsOf(shown: readonly Shown[], { level }: Tide): Reading[] {
+  const readings: Reading[] = [];
+  for (let i = 0; i < shown.length; i++) readings.push(readingOf(shown[i], Math.exp(level)));
+  return readings;
+}
+
+/** What the level has not yet taken up of the batch's surprise. */
+function surplusOf(shown: readonly Shown[], lift: number): number {
+  let surplus = 0;
+  for (let i = 0; i < shown.length; i++) surplus += shown[i].reward - shown[i].weight * lifted(shown[i].rate, lift);
+  return surplus;
 }
 
 class Rates implements Model {
@@ -104,34 +105,55 @@ class Rates implements Model {
 
   learn(examples: readonly Example[], lesson: Lesson): void {
     const state = this.#state;
-    const elapsed = examples.reduce((total, { weight }) => total + weight, 0);
-    const shown = totalsByArm(examples).map(({ arm, weight, reward }) => {
-      const prior = this.#families.priorOf(arm);
-      const score = this.#scoreOf(arm, prior);
-      const { rate, count } = this.#posterior(score, prior);
-      return { arm, weight, reward, score, rate, count, dispersion: lesson.dispersionOf(arm) };
-    });
-    const { tide, arms } = state;
-    const readings = (level: number): Reading[] => shown.map((each) => readingOf(each, Math.exp(level)));
-    if (tide && state.now > 0) followTide(tide, elapsed, readings(tide.level));
-    const lift = Math.exp(tide?.level ?? 0);
-    // What the level has not yet taken up of the batch's surprise is not the doing of the arms that it is read from.
-    const surplus = tide ? sum(readings(tide.level).map(({ slope }, i) => slope * shown[i].dispersion)) : 0;
-    for (const { arm, weight, reward, score, rate, dispersion } of shown) {
-      const at = writeAt(arms, arm);
-      // These weights restate the batch at level 0, and keep the information that it holds.
-      const divisor = 1 - rate + lift * rate;
-      const share = tide ? sourceShare(tide, arm) : 0;
-      const earned = reward - share * ((weight * lift * rate) / divisor + surplus);
-      const before = arms.values[at + DISPERSION];
-      arms.values[at + WINS] = score.wins * before + earned / divisor;
-      arms.values[at + LOSSES] = score.losses * before + (((1 - share) * weight - earned) * lift) / divisor;
-      arms.values[at + DISPERSION] = dispersion;
-      if (this.#memory > 0) arms.values[at + UPDATED] = state.now + elapsed / 2;
+    const { tide } = state;
+    const { arms, weights, rewards, weight: elapsed } = totalsOf(examples);
+    const shown: (Shown & Score)[] = [];
+    for (let i = 0; i < arms.length; i++) {
+      if (arms[i].row !== NO_ROW) shown.push(this.#shown(arms[i], weights[i], rewards[i], lesson));
     }
+    if (tide && state.now > 0) followTide(tide, elapsed, readingsOf(shown, tide));
+    const lift = Math.exp(tide?.level ?? 0);
+    const surplus = tide ? surplusOf(shown, lift) : 0;
+    for (let i = 0; i < shown.length; i++) this.#add(shown[i], lift, surplus, state.now + elapsed / 2);
     state.now += elapsed;
     if (state.watch) this.#restartOnJump(state.watch, shown, lift);
     this.#families.update(state.now);
+  }
+
+  #shown(arm: Entry, weight: number, reward: number, lesson: Lesson): Shown & Score {
+    const prior = this.#families.priorOf(arm);
+    const score = this.#scoreOf(arm, prior);
+    const { rate, count } = this.#posterior(score, prior);
+    return {
+      arm,
+      weight,
+      reward,
+      wins: score.wins,
+      losses: score.losses,
+      rate,
+      count,
+      dispersion: lesson.dispersionOf(arm),
+    };
+  }
+
+  /** The `surplus` is not the doing of the arms that the level is read from. */
+  #add(
+    { arm, weight, reward, wins, losses, rate, dispersion }: Shown & Score,
+    lift: number,
+    surplus: number,
+    time: number,
+  ): void {
+    const { tide, arms } = this.#state;
+    const at = writeAt(arms, arm);
+    // These weights restate the batch at level 0, and keep the information that it holds.
+    const divisor = 1 - rate + lift * rate;
+    const share = tide ? sourceShare(tide, arm) : 0;
+    const earned = reward - share * ((weight * lift * rate) / divisor + surplus);
+    const before = arms.values[at + DISPERSION];
+    arms.values[at + WINS] = wins * before + earned / divisor;
+    arms.values[at + LOSSES] = losses * before + (((1 - share) * weight - earned) * lift) / divisor;
+    arms.values[at + DISPERSION] = dispersion;
+    if (this.#memory > 0) arms.values[at + UPDATED] = time;
   }
 
   #restartOnJump(watch: ArmTable, shown: readonly Shown[], lift: number): void {
