@@ -97,10 +97,11 @@ export class Dictionary implements Witness {
   /** Learns from `batch` and encodes it. `reassigned` columns now stand for something else. */
   learn(batch: readonly (Features | undefined)[]): { vectors: Vector[]; reassigned: number[]; changed: boolean } {
     const state = this.#state;
-    const vectors = batch.map((features) => {
+    const vectors: Vector[] = [];
+    for (let i = 0; i < batch.length; i++) {
       this.#terms = 0;
-      return this.#encoder.encode(features, this);
-    });
+      vectors.push(this.#encoder.encode(batch[i], this));
+    }
     const reassigned: number[] = [];
     const admitted = this.#admit(reassigned);
     const rescaled = this.#rescale();
@@ -112,7 +113,8 @@ export class Dictionary implements Witness {
     }
     if (admitted) this.#encoder = new Encoder(state.columns);
     const changed = admitted || rescaled;
-    return { vectors: changed ? batch.map((features) => this.encode(features)) : vectors, reassigned, changed };
+    for (let i = 0; changed && i < batch.length; i++) vectors[i] = this.encode(batch[i]);
+    return { vectors, reassigned, changed };
   }
 
   known(column: number, raw: number): void {

@@ -59,7 +59,7 @@ export class Encoder {
   /** The last call that used each column. */
   readonly #usedIn: Float64Array;
   /** Whether each column's text has several words, which would be slow to ask of it every time. */
-  readonly #isPhrase: readonly boolean[];
+  readonly #isPhrase: Uint8Array;
   #call = 0;
   /** The latest vector, and how much of it has been written. */
   readonly #vector = newBuffer();
@@ -69,7 +69,9 @@ export class Encoder {
   constructor(known: readonly Column[]) {
     this.#known = known;
     this.#usedIn = new Float64Array(known.length);
-    this.#isPhrase = known.map(({ kind, text }) => kind === "value" && SEVERAL_WORDS.test(JSON.parse(text)));
+    this.#isPhrase = Uint8Array.from(known, ({ kind, text }) =>
+      Number(kind === "value" && SEVERAL_WORDS.test(JSON.parse(text))),
+    );
     known.forEach(({ path, kind, text }, column) => {
       let field = this.#root;
       for (const name of JSON.parse(`[${path}]`) as string[]) {
@@ -140,7 +142,10 @@ export class Encoder {
 
   #text(field: Field, text: string, strength: number): void {
     const column = this.#term(field, "value", shortened(text), strength);
-    if (field.word.size > 0 || (this.#witness && (this.#isPhrase[column] ?? SEVERAL_WORDS.test(text)))) {
+    if (
+      field.word.size > 0 ||
+      (this.#witness && (column === undefined ? SEVERAL_WORDS.test(text) : this.#isPhrase[column]))
+    ) {
       this.#words(field, text, strength);
     }
   }
@@ -151,13 +156,13 @@ export class Encoder {
     for (const word of words) this.#term(field, "word", shortened(word), share);
   }
 
-  /** Returns the term's column, or one past the last. */
-  #term(field: Field, kind: "value" | "word", text: string, strength: number): number {
+  /** Returns the term's column, if it has one. */
+  #term(field: Field, kind: "value" | "word", text: string, strength: number): number | undefined {
     const column = (kind === "value" ? field.value : field.word).get(text);
     // As JSON, text with a broken surrogate pair survives being stored.
     if (column === undefined) this.#witness?.unknown({ path: field.path, kind, text: JSON.stringify(text) }, 0);
     else this.#add(column, strength, 0);
-    return column ?? this.#known.length;
+    return column;
   }
 
   #number(field: Field, raw: number): void {

@@ -61,8 +61,7 @@ export class Mixture implements Scorer {
   /** A slot scales every arm's reward alike, so it matters only while its effect is in doubt. */
   probabilities(arms: readonly Entry[], slot: number): Float64Array {
     const size = arms.length;
-    const { slotDoubts } = this.#world;
-    const doubt = slotDoubts.length > 0 ? slotDoubts[bandOf(slot)] : 0;
+    const doubt = this.#world.slotDoubts[bandOf(slot)];
     if (doubt !== this.#doubt) for (const branch of this.#branches) branch.fresh = false;
     this.#doubt = doubt;
     this.#setArms(arms);

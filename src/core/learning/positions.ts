@@ -3,7 +3,7 @@ import { clamp, sum } from "../maths.ts";
 
 /** Slots from here on are pooled, in bands that widen. */
 const SINGLE_SLOTS = 12;
-const BANDS = 24;
+export const BANDS = 24;
 /** The effects are the same for all arms, so a sample of arms is enough. */
 const WATCHED_ARMS = 512;
 /** Imagined rewards that pull a slot towards the one before it. */
@@ -116,9 +116,12 @@ export class Positions {
    * For each band, the variance that doubt about its effect and the next one's adds to a log rate. It keeps arms
    * changing places until the effects are known: arms that always keep their slots cannot be told from them.
    */
-  doubts(): number[] {
+  doubts(): Float64Array {
     const { variances, slated } = this.state;
-    return variances.map((variance, band) => DOUBT_WEIGHT * slated * Math.max(variance, variances[band + 1] ?? 0));
+    const doubts = new Float64Array(BANDS);
+    for (let band = 0; band < variances.length; band++)
+      doubts[band] = DOUBT_WEIGHT * slated * Math.max(variances[band], variances[band + 1] ?? 0);
+    return doubts;
   }
 
   #variances(rewardSize: number): number[] {

@@ -5,6 +5,7 @@ import type { Features } from "../json.ts";
 import { type ArmTable, readAt } from "../models/arm-table.ts";
 import type { Lineup, RewardSummary, World } from "../models/model.ts";
 import { ARM_COLUMNS, CONTEXT_COLUMNS } from "../models/sizes.ts";
+import { BANDS } from "./positions.ts";
 import { Seats, type SeatsState } from "./seats.ts";
 import type { RewardScale } from "./tallies.ts";
 
@@ -15,7 +16,7 @@ export interface WorldState {
   readonly rewards: RewardSummary;
   readonly scale: RewardScale;
   /** For each band of slots, the variance that doubt about its effect adds to a log rate. */
-  readonly slotDoubts: readonly number[];
+  readonly slotDoubts: Float64Array;
 }
 
 export function newWorld(scale: RewardScale): WorldState {
@@ -24,7 +25,7 @@ export function newWorld(scale: RewardScale): WorldState {
     arms: newDictionary(ARM_COLUMNS, 1),
     rewards: { count: 0, mean: 0.5, dispersion: 1 },
     scale,
-    slotDoubts: [],
+    slotDoubts: new Float64Array(BANDS),
   };
 }
 
@@ -33,7 +34,7 @@ export class SharedWorld implements World {
   catalogue: Catalogue;
   rewards: RewardSummary;
   scale: RewardScale;
-  slotDoubts: readonly number[];
+  slotDoubts: Float64Array;
   readonly contextDictionary: Dictionary;
   readonly armDictionary: Dictionary;
   readonly seats: Seats;
@@ -74,12 +75,18 @@ export class SharedWorld implements World {
   }
 
   lineup(arms: readonly Entry[]): Lineup {
-    return { arms, seats: arms.map((arm) => this.seatOf(arm)), features: arms.map((arm) => this.featuresOf(arm)) };
+    const seats: number[] = [];
+    const features: Vector[] = [];
+    for (let i = 0; i < arms.length; i++) {
+      seats.push(this.seatOf(arms[i]));
+      features.push(this.featuresOf(arms[i]));
+    }
+    return { arms, seats, features };
   }
 
   /** Shows arms to their dictionary, and returns the columns that were reassigned. */
   meetArms(entries: readonly Entry[]): number[] {
-    const described = entries.map(({ arm }) => arm.features).filter((features) => features !== undefined);
+    const described = entries.flatMap(({ arm }) => (arm.features ? [arm.features] : []));
     if (described.length === 0) return [];
     const { changed, reassigned } = this.armDictionary.learn(described);
     if (changed) this.#armVectors = new WeakMap();

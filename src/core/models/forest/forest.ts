@@ -6,7 +6,7 @@ import { typicalReward } from "../rewards.ts";
 import { CONTEXT_COLUMNS, SEATS } from "../sizes.ts";
 import { addSupport, deviationOf, newSupport, overallRate } from "../support.ts";
 import { leafOf, type Tree } from "./tree.ts";
-import { growTree, type Sample } from "./tree-growing.ts";
+import { Nursery, type Sample } from "./tree-growing.ts";
 
 const TREES = 24;
 const MOST_EXAMPLES = 8000;
@@ -88,7 +88,11 @@ class Forest implements Model {
     state.allowance -= trees * cost;
     const { sample, seats } = this.#layOut(past);
     if (sample.size === 0) return;
-    for (let i = 0; i < trees; i++) state.trees.push({ ...growTree(sample, random), seats: [...seats] });
+    const nursery = new Nursery(sample, random);
+    for (let i = 0; i < trees; i++) {
+      const { nodes, thresholds, rates } = nursery.grow();
+      state.trees.push({ nodes, thresholds, rates, seats: [...seats] });
+    }
     state.trees = state.trees.slice(-TREES);
   }
 

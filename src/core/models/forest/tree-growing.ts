@@ -26,40 +26,48 @@ const MOST_DEPTH = 30;
 /** Keeps a tree to about this many rates. */
 const MOST_RATES = 16_000;
 
-/** Grows an extremely randomised tree (Geurts, Ernst and Wehenkel 2006). */
-export function growTree(sample: Sample, random: Random): Tree {
-  return new Sapling(sample, random).grown();
-}
-
-class Sapling {
+/** Grows extremely randomised trees (Geurts, Ernst and Wehenkel 2006). */
+export class Nursery {
   readonly #sample: Sample;
   readonly #random: Random;
   /** The examples, arranged so that each node's are together. */
   readonly #order: Int32Array;
+  /** The examples that a split is judged on, and those of them above its threshold, with a tally of each. */
+  readonly #judged: Int32Array;
+  readonly #above: Int32Array;
+  readonly #ofJudged: Tally;
+  readonly #ofAbove: Tally;
+  /** For each depth on the way to the present node: its rates, and the tally of a second child. */
+  readonly #levels: { readonly rates: Float64Array; readonly tally: Tally }[];
+  readonly #leastNode: number;
   readonly #nodes: number[] = [];
   readonly #thresholds: number[] = [];
   readonly #rates: number[] = [];
-  readonly #all: Tally;
-  readonly #left: Tally;
-  /** The rates at each depth on the way to the present node. */
-  readonly #levels: Float64Array[];
-  readonly #leastNode: number;
 
   constructor(sample: Sample, random: Random) {
     const { size, outputs, shrinkage } = sample;
     this.#sample = sample;
     this.#random = random;
-    this.#order = new Int32Array(size).map((_, i) => i);
-    this.#all = new Float64Array(2 * outputs);
-    this.#left = new Float64Array(2 * outputs);
-    this.#levels = Array.from({ length: MOST_DEPTH + 2 }, () => new Float64Array(outputs));
+    this.#order = new Int32Array(size);
+    this.#judged = new Int32Array(size);
+    this.#above = new Int32Array(size);
+    this.#ofJudged = new Float64Array(2 * outputs);
+    this.#ofAbove = new Float64Array(2 * outputs);
+    this.#levels = Array.from({ length: MOST_DEPTH + 2 }, () => ({
+      rates: new Float64Array(outputs),
+      tally: new Float64Array(2 * outputs),
+    }));
     this.#leastNode = Math.max(2, 4 * (shrinkage - 1), (size * outputs) / MOST_RATES);
   }
 
-  grown(): Tree {
+  grow(): Tree {
     const { size, outputs, exclusive, meanReward } = this.#sample;
-    this.#levels[0].fill(exclusive ? 1 / outputs : meanReward);
-    this.#grow(0, size, 0);
+    const { rates, tally } = this.#levels[0];
+    for (let i = 0; i < size; i++) this.#order[i] = i;
+    this.#nodes.length = this.#thresholds.length = this.#rates.length = 0;
+    rates.fill(exclusive ? 1 / outputs : meanReward);
+    this.#tally(tally, this.#order, 0, size);
+    this.#branch(0, size, 0, tally);
     return {
       nodes: new Int32Array(this.#nodes),
       thresholds: new Float32Array(this.#thresholds),
@@ -67,24 +75,26 @@ class Sapling {
     };
   }
 
-  #grow(from: number, to: number, depth: number): void {
+  /** `all` is the node's tally, which it uses up. */
+  #branch(from: number, to: number, depth: number, all: Tally): void {
     const { exclusive, shrinkage, columns } = this.#sample;
     const node = this.#thresholds.push(0) - 1;
     this.#nodes.push(-1, this.#rates.length);
-    const rates = this.#levels[depth + 1];
-    this.#tally(this.#all, from, to, 1, 0, Infinity);
-    (exclusive ? exclusiveRates : separateRates)(this.#all, this.#levels[depth], shrinkage, rates);
-    const splittable = to - from >= this.#leastNode && depth < MOST_DEPTH && !isPure(this.#all);
+    const { rates, tally: second } = this.#levels[depth + 1];
+    (exclusive ? exclusiveRates : separateRates)(all, this.#levels[depth].rates, shrinkage, rates);
+    const splittable = to - from >= this.#leastNode && depth < MOST_DEPTH && !isPure(all);
     const feature = splittable ? this.#chooseSplit(node, from, to) : -1;
     if (feature < 0) {
       for (let arm = 0; arm < rates.length; arm++) this.#rates.push(rates[arm]);
       return;
     }
     const middle = this.#partition(from, to, feature, this.#thresholds[node]);
+    this.#tally(second, this.#order, middle, to);
+    for (let at = 0; at < all.length; at++) all[at] -= second[at];
     this.#nodes[2 * node] = columns[feature];
-    this.#grow(from, middle, depth + 1);
+    this.#branch(from, middle, depth + 1, all);
     this.#nodes[2 * node + 1] = this.#thresholds.length;
-    this.#grow(middle, to, depth + 1);
+    this.#branch(middle, to, depth + 1, second);
   }
 
   /** Tries thresholds between the values of random pairs of examples. Returns the best feature, or -1. */
@@ -92,8 +102,9 @@ class Sapling {
     const { matrix, size, columns, shrinkage, exclusive } = this.#sample;
     const random = this.#random;
     const stride = Math.ceil((to - from) / (JUDGED + 10 * shrinkage));
-    const start = from + random.below(stride);
-    if (stride > 1) this.#tally(this.#all, start, to, stride, 0, Infinity);
+    let judged = 0;
+    for (let i = from + random.below(stride); i < to; i += stride) this.#judged[judged++] = this.#order[i];
+    this.#tally(this.#ofJudged, this.#judged, 0, judged);
     let best = -1;
     let bestMerit = -1;
     const tries = Math.min(SPLITS_TRIED, to - from);
@@ -104,8 +115,8 @@ class Sapling {
       if (one === other) continue;
       tried++;
       const threshold = Math.fround(one + (other - one) * random.uniform());
-      this.#tally(this.#left, start, to, stride, feature, threshold);
-      const merit = splitMerit(this.#all, this.#left, shrinkage, exclusive);
+      this.#tally(this.#ofAbove, this.#above, 0, this.#findAbove(judged, feature, threshold));
+      const merit = splitMerit(this.#ofJudged, this.#ofAbove, shrinkage, exclusive);
       if (merit <= bestMerit) continue;
       bestMerit = merit;
       best = feature;
@@ -114,20 +125,32 @@ class Sapling {
     return best;
   }
 
-  // The two loops below multiply by a comparison instead of branching on it: the branch cannot be predicted.
-
-  #tally(into: Tally, from: number, to: number, stride: number, feature: number, threshold: number): void {
-    const { matrix, size, arms, weights, rewards } = this.#sample;
-    const order = this.#order;
-    const offset = feature * size;
+  #tally(into: Tally, examples: Int32Array, from: number, to: number): void {
+    const { arms, weights, rewards } = this.#sample;
     for (let at = 0; at < into.length; at++) into[at] = 0;
-    for (let i = from; i < to; i += stride) {
-      const example = order[i];
-      const inside = +(matrix[offset + example] <= threshold);
+    for (let i = from; i < to; i++) {
+      const example = examples[i];
       const at = 2 * arms[example];
-      into[at] += inside * weights[example];
-      into[at + 1] += inside * rewards[example];
+      into[at] += weights[example];
+      into[at + 1] += rewards[example];
     }
+  }
+
+  // The two loops below add a comparison instead of branching on it: the branch cannot be predicted.
+
+  /** Returns how many. Most features are 0 for most examples, so this is the smaller side. */
+  #findAbove(count: number, feature: number, threshold: number): number {
+    const { matrix, size } = this.#sample;
+    const judged = this.#judged;
+    const above = this.#above;
+    const offset = feature * size;
+    let found = 0;
+    for (let i = 0; i < count; i++) {
+      const example = judged[i];
+      above[found] = example;
+      found += +(matrix[offset + example] > threshold);
+    }
+    return found;
   }
 
   #partition(from: number, to: number, feature: number, threshold: number): number {

@@ -58,23 +58,23 @@ export function exclusiveRates(tally: Tally, parent: Float64Array, shrinkage: nu
 
 const HINT = 0.02;
 
-/** The squared error removed by splitting `left` off `all`. */
-export function splitMerit(all: Tally, left: Tally, shrinkage: number, exclusive: boolean): number {
-  let hitsLeft = 0;
+/** The squared error removed by splitting `part` off `all`. */
+export function splitMerit(all: Tally, part: Tally, shrinkage: number, exclusive: boolean): number {
+  let hitsOfPart = 0;
   let hits = 0;
   for (let at = 1; at < all.length; at += 2) {
-    hitsLeft += left[at];
+    hitsOfPart += part[at];
     hits += all[at];
   }
   // If only one arm is right, another's hit is a miss for this one. Otherwise it only hints at that.
   const miss = exclusive ? 1 : HINT;
   let merit = 0;
   for (let at = 0; at < all.length; at += 2) {
-    const countLeft = left[at] + miss * (hitsLeft - left[at + 1]);
+    const countOfPart = part[at] + miss * (hitsOfPart - part[at + 1]);
     const count = all[at] + miss * (hits - all[at + 1]);
-    if (!(countLeft > 0 && count - countLeft > 1e-6)) continue;
-    const gap = left[at + 1] - (all[at + 1] * countLeft) / count;
-    merit += gap * gap * (1 / (countLeft + shrinkage / 4) + 1 / (count - countLeft + shrinkage / 4));
+    if (!(countOfPart > 0 && count - countOfPart > 1e-6)) continue;
+    const gap = part[at + 1] - (all[at + 1] * countOfPart) / count;
+    merit += gap * gap * (1 / (countOfPart + shrinkage / 4) + 1 / (count - countOfPart + shrinkage / 4));
   }
   return merit;
 }

@@ -11,7 +11,7 @@ import { followTide, newTide, type Reading, sourceShare, type Tide } from "../ti
 import { totalsOf } from "../totals.ts";
 import { FIRST_FEATURE_UNIT, FIRST_SEAT_UNIT, SHARED_UNIT } from "../units.ts";
 import { Evidence, priorVariances, USUALLY_MATTERS } from "./relevance.ts";
-import { Tastes, type TastesState } from "./tastes.ts";
+import { newTastes, Tastes, type TastesState } from "./tastes.ts";
 import { age, logisticUpdate, move, PRECISION, PULL, type Update } from "./weight.ts";
 
 /** Prior precisions. */
@@ -52,7 +52,7 @@ export function linearModel({ memory, tide }: Drift = { memory: 0, tide: true })
       own: newArmTable(2),
       items: newArmTable(2),
       ownPrior: 1 / USUAL_SPREAD,
-      tastes: { units: [], priors: [] },
+      tastes: newTastes(),
       now: 0,
       fittedAt: 0,
     }),

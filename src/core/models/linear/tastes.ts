@@ -14,6 +14,10 @@ export interface TastesState {
 
 const NONE = new Float32Array(0);
 
+export function newTastes(): TastesState {
+  return { units: [NONE], priors: [NONE] };
+}
+
 /** The part of a regression that depends on the context. Each field's weights have a prior of their own. */
 export class Tastes {
   /** What each unit adds to the log-odds in this context, and the variance of that. Valid after `score`. */

@@ -36,22 +36,27 @@ export class Pass {
   forward({ input }: Layers, { columns, values }: Vector): void {
     const hidden = this.#hidden;
     const firing = this.#firing;
+    const errors = this.#errors;
     let count = 0;
     if (input.length > 0) {
       for (let j = 0; j < HIDDEN; j++) hidden[j] = input[j];
-      // Two columns at a time halve the stores.
-      for (let i = 0; i < columns.length; i += 2) {
-        const next = i + 1 < columns.length ? i + 1 : i;
-        const at = rowOf(input, columns[i]);
-        const nextAt = rowOf(input, columns[next]);
-        const x = at > 0 ? values[i] : 0;
-        const nextX = nextAt > 0 && next > i ? values[next] : 0;
-        for (let j = 0; j < HIDDEN; j++) hidden[j] += x * input[at + j] + nextX * input[nextAt + j];
+      // Four columns at a time quarter the stores.
+      for (let i = 0; i < columns.length; i += 4) {
+        const a = rowOf(input, columns, i);
+        const b = rowOf(input, columns, i + 1);
+        const c = rowOf(input, columns, i + 2);
+        const d = rowOf(input, columns, i + 3);
+        const xa = a > 0 ? values[i] : 0;
+        const xb = b > 0 ? values[i + 1] : 0;
+        const xc = c > 0 ? values[i + 2] : 0;
+        const xd = d > 0 ? values[i + 3] : 0;
+        for (let j = 0; j < HIDDEN; j++)
+          hidden[j] += xa * input[a + j] + xb * input[b + j] + xc * input[c + j] + xd * input[d + j];
       }
       for (let j = 0; j < HIDDEN; j++) {
         firing[count] = j;
         count += +(hidden[j] > 0);
-        this.#errors[j] = 0;
+        errors[j] = 0;
       }
     }
     hidden[HIDDEN] = 1;
@@ -65,8 +70,10 @@ export class Pass {
 
   /** The sum of the squares of the hidden units: how far a step of 1 moves an output. */
   energy(): number {
+    const hidden = this.#hidden;
+    const firing = this.#firing;
     let total = 0;
-    for (let k = 0; k < this.#count; k++) total += this.#hidden[this.#firing[k]] ** 2;
+    for (let k = this.#count - 1; k >= 0; k--) total += hidden[firing[k]] * hidden[firing[k]];
     return total;
   }
 
@@ -76,7 +83,7 @@ export class Pass {
     const hidden = this.#hidden;
     const firing = this.#firing;
     let total = 0;
-    for (let k = 0; k < this.#count; k++) total += output[at + firing[k]] * hidden[firing[k]];
+    for (let k = this.#count - 1; k >= 0; k--) total += output[at + firing[k]] * hidden[firing[k]];
     return total;
   }
 
@@ -86,7 +93,7 @@ export class Pass {
     const errors = this.#errors;
     const firing = this.#firing;
     const at = row * ROW;
-    for (let k = 0; k < this.#count; k++) {
+    for (let k = this.#count - 1; k >= 0; k--) {
       const j = firing[k];
       errors[j] += step * output[at + j];
       output[at + j] += step * hidden[j];
@@ -109,7 +116,7 @@ export class Pass {
   }
 }
 
-/** Where a column's weights start, or 0 if it has none yet. */
-function rowOf(input: Float32Array, column: number): number {
-  return (column + 2) * HIDDEN <= input.length ? (column + 1) * HIDDEN : 0;
+/** Where the weights of one of `columns` start, or 0 if it has none yet. */
+function rowOf(input: Float32Array, columns: readonly number[], i: number): number {
+  return i < columns.length && (columns[i] + 2) * HIDDEN <= input.length ? (columns[i] + 1) * HIDDEN : 0;
 }
