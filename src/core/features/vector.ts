@@ -18,8 +18,19 @@ export function newBuffer(): VectorBuffer {
 /** Cut from lists like those of a buffer, for the same reason. */
 export const EMPTY_VECTOR: Vector = { columns: [0].slice(1), values: [0.5].slice(1) };
 
-export function copyOf({ columns, values }: Vector): Vector {
-  return columns.length > 0 ? { columns: columns.slice(), values: values.slice() } : EMPTY_VECTOR;
+/** A class, because a batch's vectors outlive a collection, after which a literal's would be made in the old space. */
+class Copy implements Vector {
+  readonly columns: readonly number[];
+  readonly values: readonly number[];
+
+  constructor({ columns, values }: Vector) {
+    this.columns = columns.slice();
+    this.values = values.slice();
+  }
+}
+
+export function copyOf(vector: Vector): Vector {
+  return vector.columns.length > 0 ? new Copy(vector) : EMPTY_VECTOR;
 }
 
 /** The most entries in one vector. */

@@ -15,8 +15,8 @@ const LEAST_CURVATURE = 1;
 export interface Tide {
   level: number;
   readonly filters: { mean: number; variance: number; score: number }[];
-  /** The arms that the level was mostly read from, and the share of each. */
-  readonly sources: [arm: number, share: number][];
+  /** The arms that the level was mostly read from, each followed by its share. The first share of 0 ends them. */
+  readonly sources: Float64Array;
   readonly waiting: { elapsed: number; slope: number; curvature: number };
 }
 
@@ -31,7 +31,12 @@ export interface Reading {
 
 export function newTide(): Tide {
   const filters = SPEEDS.map(() => ({ mean: 0, variance: 0, score: 0 }));
-  return { level: 0, filters, sources: [], waiting: { elapsed: 0, slope: 0, curvature: 0 } };
+  return {
+    level: 0,
+    filters,
+    sources: new Float64Array(2 * MOST_SOURCES),
+    waiting: { elapsed: 0, slope: 0, curvature: 0 },
+  };
 }
 
 function keyOf({ row, since }: Entry): number {
@@ -44,7 +49,7 @@ function keyOf({ row, since }: Entry): number {
  */
 export function sourceShare({ sources }: Tide, arm: Entry): number {
   const key = keyOf(arm);
-  for (let i = 0; i < sources.length; i++) if (sources[i][0] === key) return sources[i][1];
+  for (let at = 0; at < sources.length && sources[at + 1] > 0; at += 2) if (sources[at] === key) return sources[at + 1];
   return 0;
 }
 
@@ -82,16 +87,22 @@ export function followTide(tide: Tide, elapsed: number, readings: readonly Readi
   creditSources(tide, readings, gain, curvature);
 }
 
-function creditSources(tide: Tide, readings: readonly Reading[], gain: number, curvature: number): void {
+function creditSources({ sources }: Tide, readings: readonly Reading[], gain: number, curvature: number): void {
   const shares = new Map<number, number>();
-  for (const source of tide.sources) shares.set(source[0], source[1] * (1 - gain));
+  for (let at = 0; at < sources.length && sources[at + 1] > 0; at += 2)
+    shares.set(sources[at], sources[at + 1] * (1 - gain));
   for (let i = 0; i < readings.length; i++) {
     const key = keyOf(readings[i].arm);
     shares.set(key, (shares.get(key) ?? 0) + (gain * readings[i].curvature) / curvature);
   }
   const least = LEAST_SOURCE * Math.min(1, 10 * gain);
-  tide.sources.length = 0;
-  for (const source of shares) if (source[1] > least && tide.sources.push(source) === MOST_SOURCES) break;
+  let at = 0;
+  shares.forEach((share, key) => {
+    if (!(share > least) || at === sources.length) return;
+    sources[at++] = key;
+    sources[at++] = share;
+  });
+  sources.fill(0, at);
 }
 
 /** Moves the level towards one that was `seen` with this `noise`, and returns how far. */

@@ -2,32 +2,30 @@ import type { Entry } from "../catalogue.ts";
 import type { Example } from "./model.ts";
 
 /** A batch summed up by arm, in the order that they first come. Arms with no row count as one. */
-export class BatchTotals {
+class BatchTotals {
   readonly arms: Entry[] = [];
-  readonly weights: number[] = [];
-  readonly rewards: number[] = [];
   /** Each example's place among the arms. */
-  readonly places: number[] = [];
+  readonly places: Int32Array;
+  readonly weights: Float64Array;
+  readonly rewards: Float64Array;
   readonly weight: number;
 
   constructor(examples: readonly Example[]) {
-    const places = new Map<number, number>();
-    let total = 0;
+    const byRow = new Map<number, number>();
+    const places = new Int32Array(examples.length);
     for (let i = 0; i < examples.length; i++) {
-      const { arm, weight, reward } = examples[i];
-      let place = places.get(arm.row);
-      if (place === undefined) {
-        place = this.arms.push(arm) - 1;
-        places.set(arm.row, place);
-        this.weights.push(0);
-        this.rewards.push(0);
-      }
-      this.places.push(place);
-      this.weights[place] += weight;
-      this.rewards[place] += reward;
-      total += weight;
+      const { arm } = examples[i];
+      places[i] = byRow.get(arm.row) ?? this.arms.push(arm) - 1;
+      if (places[i] === byRow.size) byRow.set(arm.row, places[i]);
     }
-    this.weight = total;
+    this.places = places;
+    this.weights = new Float64Array(byRow.size);
+    this.rewards = new Float64Array(byRow.size);
+    for (let i = 0; i < examples.length; i++) {
+      this.weights[places[i]] += examples[i].weight;
+      this.rewards[places[i]] += examples[i].reward;
+    }
+    this.weight = this.weights.reduce((total, weight) => total + weight, 0);
   }
 }
 

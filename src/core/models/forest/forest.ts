@@ -1,16 +1,14 @@
 import type { Vector } from "../../features/vector.ts";
 import { clamp } from "../../maths.ts";
 import type { ArmTable } from "../arm-table.ts";
-import type { Estimates, Example, Lesson, Lineup, Model, ModelRecipe, Past, Reassigned, World } from "../model.ts";
-import { typicalReward } from "../rewards.ts";
+import type { Estimates, Example, Lesson, Lineup, Model, ModelRecipe, Reassigned, World } from "../model.ts";
 import { CONTEXT_COLUMNS, SEATS } from "../sizes.ts";
 import { addSupport, deviationOf, newSupport, overallRate } from "../support.ts";
+import { MOST_EXAMPLES, Sample } from "./sample.ts";
 import { leafOf, type Tree } from "./tree.ts";
-import { Nursery, type Sample } from "./tree-growing.ts";
+import { Nursery } from "./tree-growing.ts";
 
 const TREES = 24;
-const MOST_EXAMPLES = 8000;
-const MOST_FEATURES = 128;
 /** Each new example pays for growing a tree on this many old ones: at first, in the long run, and at most in one batch. */
 const EARLY_WORK = 150;
 const LATE_WORK = 25;
@@ -86,12 +84,12 @@ class Forest implements Model {
     // Laying the sample out costs about as much as a tree, so trees are grown a few at a time.
     if (trees < 2) return;
     state.allowance -= trees * cost;
-    const { sample, seats } = this.#layOut(past);
+    const sample = new Sample(past, this.#world, this.#exclusive);
     if (sample.size === 0) return;
     const nursery = new Nursery(sample, random);
     for (let i = 0; i < trees; i++) {
       const { nodes, thresholds, rates } = nursery.grow();
-      state.trees.push({ nodes, thresholds, rates, seats: [...seats] });
+      state.trees.push({ nodes, thresholds, rates, seats: [...sample.seats] });
     }
     state.trees = state.trees.slice(-TREES);
   }
@@ -103,45 +101,5 @@ class Forest implements Model {
         if (seats.includes(seat)) tree.seats[output] = -1;
       });
     }
-  }
-
-  #layOut(past: Past): { sample: Sample; seats: number[] } {
-    const world = this.#world;
-    const { contextDictionary: dictionary, rewards: summary } = world;
-    const seated: number[] = [];
-    for (let i = Math.max(0, past.length - MOST_EXAMPLES); i < past.length; i++) {
-      if (world.seatOf(past.peek(i).arm) >= 0) seated.push(i);
-    }
-    const size = seated.length;
-    const columns = [...dictionary.columns.keys()]
-      .sort((a, b) => dictionary.count(b) - dictionary.count(a))
-      .slice(0, MOST_FEATURES);
-    const offsets = new Int32Array(CONTEXT_COLUMNS).fill(-1);
-    columns.forEach((column, feature) => {
-      offsets[column] = feature * size;
-    });
-    const seats = world.seatsTaken();
-    const outputOf = new Map(seats.map((seat, output) => [seat, output]));
-    const matrix = new Float32Array(Math.max(1, columns.length) * size);
-    const [arms, weights, rewards] = [new Int32Array(size), new Float32Array(size), new Float32Array(size)];
-    seated.forEach((index, i) => {
-      const { context, arm, weight, reward } = past.peek(index);
-      for (let k = 0; k < context.columns.length; k++) {
-        const offset = offsets[context.columns[k]];
-        if (offset >= 0) matrix[offset + i] = context.values[k];
-      }
-      arms[i] = outputOf.get(world.seatOf(arm)) as number;
-      weights[i] = weight;
-      rewards[i] = reward;
-    });
-    // The rarer rewards are, the more examples a leaf needs before it says anything.
-    const exclusive = this.#exclusive;
-    const meanReward = typicalReward(summary);
-    const shrinkage = exclusive ? 1 : clamp((2 * summary.dispersion * (1 - meanReward)) / meanReward, 2, 500);
-    const outputs = seats.length;
-    return {
-      sample: { size, matrix, columns, arms, weights, rewards, outputs, meanReward, shrinkage, exclusive },
-      seats,
-    };
   }
 }

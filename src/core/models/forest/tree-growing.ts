@@ -1,23 +1,6 @@
 import type { Random } from "../../random.ts";
+import type { Sample } from "./sample.ts";
 import { exclusiveRates, isPure, separateRates, splitMerit, type Tally, type Tree } from "./tree.ts";
-
-/** Examples laid out for growing trees. `matrix` holds one feature after another, each for all examples. */
-export interface Sample {
-  readonly size: number;
-  readonly matrix: Float32Array;
-  /** The context column of each feature. */
-  readonly columns: readonly number[];
-  /** Each example's arm, numbered from 0 to `outputs`. */
-  readonly arms: Int32Array;
-  readonly weights: Float32Array;
-  readonly rewards: Float32Array;
-  readonly outputs: number;
-  readonly meanReward: number;
-  /** How many observations a node's parent is worth to it. */
-  readonly shrinkage: number;
-  /** Whether exactly one arm is right for each context. */
-  readonly exclusive: boolean;
-}
 
 const SPLITS_TRIED = 8;
 /** A split is judged on at most this many of a node's examples, and more where rewards are rare. */
@@ -99,7 +82,7 @@ export class Nursery {
 
   /** Tries thresholds between the values of random pairs of examples. Returns the best feature, or -1. */
   #chooseSplit(node: number, from: number, to: number): number {
-    const { matrix, size, columns, shrinkage, exclusive } = this.#sample;
+    const { matrix, room, columns, shrinkage, exclusive } = this.#sample;
     const random = this.#random;
     const stride = Math.ceil((to - from) / (JUDGED + 10 * shrinkage));
     let judged = 0;
@@ -110,8 +93,8 @@ export class Nursery {
     const tries = Math.min(SPLITS_TRIED, to - from);
     for (let tried = 0, draws = 0; tried < tries && draws < 10 * SPLITS_TRIED && columns.length > 0; draws++) {
       const feature = random.below(columns.length);
-      const one = matrix[feature * size + this.#order[from + random.below(to - from)]];
-      const other = matrix[feature * size + this.#order[from + random.below(to - from)]];
+      const one = matrix[feature * room + this.#order[from + random.below(to - from)]];
+      const other = matrix[feature * room + this.#order[from + random.below(to - from)]];
       if (one === other) continue;
       tried++;
       const threshold = Math.fround(one + (other - one) * random.uniform());
@@ -140,10 +123,10 @@ export class Nursery {
 
   /** Returns how many. Most features are 0 for most examples, so this is the smaller side. */
   #findAbove(count: number, feature: number, threshold: number): number {
-    const { matrix, size } = this.#sample;
+    const { matrix, room } = this.#sample;
     const judged = this.#judged;
     const above = this.#above;
-    const offset = feature * size;
+    const offset = feature * room;
     let found = 0;
     for (let i = 0; i < count; i++) {
       const example = judged[i];
@@ -154,9 +137,9 @@ export class Nursery {
   }
 
   #partition(from: number, to: number, feature: number, threshold: number): number {
-    const { matrix, size } = this.#sample;
+    const { matrix, room } = this.#sample;
     const order = this.#order;
-    const offset = feature * size;
+    const offset = feature * room;
     let middle = from;
     for (let i = from; i < to; i++) {
       const example = order[i];
