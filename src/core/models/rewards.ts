@@ -16,3 +16,12 @@ export function rewardVariance(rewards: RewardSummary): number {
 export function stepGain({ dispersion }: RewardSummary): number {
   return Math.min(1 / Math.sqrt(dispersion), 100);
 }
+
+/** Where rewards are rare, this many misses for each say nearly all that the misses can. */
+const MISSES_PER_REWARD = 5;
+const FEWEST_MISSES = 0.1;
+
+/** The share of misses that a costly model goes over, each counting for those that it skips. */
+export function missesKept(rewards: RewardSummary): number {
+  return clamp((MISSES_PER_REWARD * typicalReward(rewards)) / rewards.dispersion, FEWEST_MISSES, 1);
+}

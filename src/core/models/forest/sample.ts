@@ -1,7 +1,7 @@
 import type { Vector } from "../../features/vector.ts";
 import { clamp } from "../../maths.ts";
 import type { Past, World } from "../model.ts";
-import { typicalReward } from "../rewards.ts";
+import { missesKept, typicalReward } from "../rewards.ts";
 import { CONTEXT_COLUMNS, SEATS } from "../sizes.ts";
 
 export const MOST_EXAMPLES = 8000;
@@ -22,6 +22,8 @@ export class Sample {
   readonly weights: Float32Array;
   readonly rewards: Float32Array;
   readonly meanReward: number;
+  /** The share of examples without a reward that one tree uses. Their weights make up for the rest. */
+  readonly misses: number;
   /** How many observations a node's parent is worth to it. */
   readonly shrinkage: number;
   /** Whether exactly one arm is right for each context. */
@@ -42,6 +44,7 @@ export class Sample {
     this.rewards = new Float32Array(room);
     this.exclusive = exclusive;
     this.meanReward = typicalReward(rewards);
+    this.misses = exclusive ? 1 : missesKept(rewards);
     // The rarer rewards are, the more examples a leaf needs before it says anything.
     this.shrinkage = exclusive ? 1 : clamp((2 * rewards.dispersion * (1 - this.meanReward)) / this.meanReward, 2, 500);
     this.#fill(past, world, placesOf(this.columns, CONTEXT_COLUMNS), placesOf(this.seats, SEATS));
@@ -54,7 +57,7 @@ export class Sample {
       if (seat < 0) continue;
       this.#setContext(context, featureOf);
       this.arms[this.size] = outputOf[seat];
-      this.weights[this.size] = weight;
+      this.weights[this.size] = reward === 0 ? weight / this.misses : weight;
       this.rewards[this.size++] = reward;
     }
   }

@@ -22,13 +22,15 @@ export class Nursery {
   readonly #ofAbove: Tally;
   /** For each depth on the way to the present node: its rates, and the tally of a second child. */
   readonly #levels: { readonly rates: Float64Array; readonly tally: Tally }[];
-  readonly #leastNode: number;
+  /** The fewest examples that are split, and the most that a split is judged on. */
+  #leastNode = 0;
+  #mostJudged = 0;
   readonly #nodes: number[] = [];
   readonly #thresholds: number[] = [];
   readonly #rates: number[] = [];
 
   constructor(sample: Sample, random: Random) {
-    const { size, outputs, shrinkage } = sample;
+    const { size, outputs } = sample;
     this.#sample = sample;
     this.#random = random;
     this.#order = new Int32Array(size);
@@ -40,13 +42,15 @@ export class Nursery {
       rates: new Float64Array(outputs),
       tally: new Float64Array(2 * outputs),
     }));
-    this.#leastNode = Math.max(2, 4 * (shrinkage - 1), (size * outputs) / MOST_RATES);
   }
 
   grow(): Tree {
-    const { size, outputs, exclusive, meanReward } = this.#sample;
+    const { outputs, exclusive, meanReward, shrinkage } = this.#sample;
     const { rates, tally } = this.#levels[0];
-    for (let i = 0; i < size; i++) this.#order[i] = i;
+    const size = this.#draw();
+    const share = size / this.#sample.size;
+    this.#leastNode = Math.ceil(Math.max(2, share * 4 * (shrinkage - 1), (size * outputs) / MOST_RATES));
+    this.#mostJudged = Math.ceil(share * (JUDGED + 10 * shrinkage));
     this.#nodes.length = this.#thresholds.length = this.#rates.length = 0;
     rates.fill(exclusive ? 1 / outputs : meanReward);
     this.#tally(tally, this.#order, 0, size);
@@ -56,6 +60,16 @@ export class Nursery {
       thresholds: new Float32Array(this.#thresholds),
       rates: new Float32Array(this.#rates),
     };
+  }
+
+  /** Picks a tree's examples, and returns how many. */
+  #draw(): number {
+    const { size, rewards, misses } = this.#sample;
+    let count = 0;
+    for (let i = 0; i < size; i++) {
+      if (misses === 1 || rewards[i] !== 0 || this.#random.uniform() < misses) this.#order[count++] = i;
+    }
+    return count;
   }
 
   /** `all` is the node's tally, which it uses up. */
@@ -84,7 +98,7 @@ export class Nursery {
   #chooseSplit(node: number, from: number, to: number): number {
     const { matrix, room, columns, shrinkage, exclusive } = this.#sample;
     const random = this.#random;
-    const stride = Math.ceil((to - from) / (JUDGED + 10 * shrinkage));
+    const stride = Math.ceil((to - from) / this.#mostJudged);
     let judged = 0;
     for (let i = from + random.below(stride); i < to; i += stride) this.#judged[judged++] = this.#order[i];
     this.#tally(this.#ofJudged, this.#judged, 0, judged);

@@ -4,7 +4,7 @@ import type { Random } from "../../random.ts";
 import type { ArmTable } from "../arm-table.ts";
 import { HOPE } from "../forest/tree.ts";
 import type { Estimates, Example, Lesson, Lineup, Model, ModelRecipe, Past, Reassigned, World } from "../model.ts";
-import { stepGain, typicalReward } from "../rewards.ts";
+import { missesKept, stepGain, typicalReward } from "../rewards.ts";
 import { SEATS } from "../sizes.ts";
 import { addSupport, deviationOf, newSupport } from "../support.ts";
 import { growLayers, HIDDEN, type Layers, Pass, ROW } from "./layers.ts";
@@ -113,10 +113,14 @@ class Network implements Model {
 
   /** Recent examples come up more often, so that each is learned soon and old tastes fade. */
   #replay(layers: Layers, past: Past, steps: number, gain: number, random: Random): void {
+    const misses = this.#exclusive ? 1 : missesKept(this.#world.rewards);
     for (let step = 0; step < steps; step++) {
       const uniform = random.uniform();
       const age = Math.floor(past.length * (step % 4 === 0 ? (uniform * uniform) ** 2 : uniform));
-      this.#train(layers, past.peek(past.length - 1 - age), gain, random.uniform());
+      const example = past.peek(past.length - 1 - age);
+      const kept = example.reward === 0 ? misses : 1;
+      const luck = random.uniform() / kept;
+      if (luck < 1) this.#train(layers, example, gain / kept, luck);
     }
   }
 
