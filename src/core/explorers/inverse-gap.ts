@@ -10,9 +10,11 @@ export function inverseGapChances({ size, mean }: Estimates, greed: number, into
   let rest = 1;
   let leaders = 0;
   for (let i = 0; i < size; i++) {
-    into[i] = 1 / (size + greed * (top - mean[i]));
-    if (mean[i] === top) leaders++;
-    else rest -= into[i];
+    const gap = top - mean[i];
+    const chance = 1 / (size + greed * gap);
+    into[i] = chance;
+    if (gap === 0) leaders++;
+    else rest -= chance;
   }
   for (let i = 0; i < size; i++) if (mean[i] === top) into[i] = rest / leaders;
 }

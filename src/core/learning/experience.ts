@@ -148,16 +148,12 @@ export class Experience {
 
   /** One example for each arm that sums up what the past no longer holds. */
   olderTotals(): Example[] {
-    const recent = new Map<number, { count: number; sum: number }>();
-    for (const { arm, weight, reward } of this.past.slice()) {
-      const before = recent.get(arm.row) ?? { count: 0, sum: 0 };
-      recent.set(arm.row, { count: before.count + weight, sum: before.sum + reward });
-    }
+    const { counts, sums } = this.past.totals();
     return this.world.catalogue.entries.flatMap((arm) => {
       const all = this.#tallies.of(arm);
-      const weight = all.count - (recent.get(arm.row)?.count ?? 0);
+      const weight = all.count - counts[arm.row];
       if (weight < 0.5) return [];
-      const reward = Math.max(0, all.sum - (recent.get(arm.row)?.sum ?? 0));
+      const reward = Math.max(0, all.sum - sums[arm.row]);
       const armFeatures = this.world.featuresOf(arm);
       return new Placed(EMPTY_VECTOR, arm, armFeatures, () => [arm], 1, 0, 1, weight, reward);
     });

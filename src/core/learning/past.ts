@@ -131,6 +131,19 @@ export class PastExamples implements Past {
     return examples;
   }
 
+  /** The sums of weights and of rewards, by row. */
+  totals(): { counts: Float64Array; sums: Float64Array } {
+    const numbers = this.#numbers;
+    const [counts, sums] = [new Float64Array(this.#catalogue.rows), new Float64Array(this.#catalogue.rows)];
+    for (let at = 0; at < NUMBERS * this.length; at += NUMBERS) {
+      const row = numbers[at + ROW];
+      if (row === NO_ROW) continue;
+      counts[row] += numbers[at + WEIGHT];
+      sums[row] += numbers[at + REWARD];
+    }
+    return { counts, sums };
+  }
+
   add(examples: readonly Placed[]): void {
     let end = this.#starts[this.length];
     for (let i = 0; i < examples.length; i++)

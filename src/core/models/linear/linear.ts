@@ -74,13 +74,14 @@ class Linear implements Model {
   readonly #world: World;
   readonly #memory: number;
   readonly #tastes: Tastes;
-  readonly #update: Update = { variance: 0.5, shift: 0.5, precision: 0.5 };
-  /** The latest arm's log-odds, and the variance of the part that is its alone. */
-  readonly #belief = new Float64Array(2);
-  /** The latest lineup, the same two numbers for each of its arms without the context, and the seats to score at once. */
+  readonly #update: Update = { variance: 0.5, slope: 0.5, precision: 0.5 };
+  /** For each arm of the latest lineup, or the one being learned: its log-odds without the context, and their variance. */
+  #means = new Float64Array(1);
+  #variances = new Float64Array(1);
+  /** That lineup, the seats to score at once, and whether any of its arms has features. */
   #lineup: Lineup | undefined;
-  #own = new Float64Array(2);
   #seated = 0;
+  #described = false;
 
   constructor(state: LinearState, world: World, memory: number) {
     this.#state = state;
@@ -98,18 +99,19 @@ class Linear implements Model {
     const size = seats.length;
     const tastes = this.#tastes;
     if (lineup !== this.#lineup) this.#setLineup(lineup);
-    if (this.#seated > 0) tastes.scoreSeats(this.#seated, into.meansOnly);
+    const scored = this.#seated > 0 && tastes.scoreSeats(this.#seated, into.meansOnly) ? this.#seated : 0;
     const shared = this.#sharedLogOdds();
     const { mean, deviation } = into;
-    const belief = this.#belief;
-    const own = this.#own;
+    const { means, variances } = tastes;
+    const ownMeans = this.#means;
+    const ownVariances = this.#variances;
     for (let i = 0; i < size; i++) {
-      belief[0] = own[2 * i];
-      belief[1] = own[2 * i + 1];
-      tastes.addTo(belief, seats[i], features[i]);
-      mean[i] = shared + belief[0];
-      deviation[i] = belief[1];
+      const seat = seats[i];
+      if (seat >= scored) tastes.score(FIRST_SEAT_UNIT + seat);
+      mean[i] = shared + ownMeans[i] + (seat < 0 ? 0 : means[FIRST_SEAT_UNIT + seat]);
+      deviation[i] = ownVariances[i] + (seat < 0 ? 0 : variances[FIRST_SEAT_UNIT + seat]);
     }
+    for (let i = 0; this.#described && i < size; i++) tastes.addFeatures(features[i], mean, deviation, i);
     toRates(into, size);
     if (this.#memory > 0) into.horizon = Math.min(into.horizon, this.#memory * USEFUL_MEMORY);
     into.horizon *= CONTEXT_HORIZON;
@@ -123,9 +125,9 @@ class Linear implements Model {
     const readings: Reading[] = [];
     for (let i = 0; i < arms.length; i++) readings.push({ arm: arms[i], slope: 0, curvature: 0, doubt: 0 });
     for (let i = 0; i < examples.length; i++) {
-      const { variance, shift, precision } = this.#learnOne(examples[i], lesson.dispersionOf(examples[i].arm));
+      const { variance, slope, precision } = this.#learnOne(examples[i], lesson.dispersionOf(examples[i].arm));
       const reading = readings[places[i]];
-      reading.slope += shift / variance;
+      reading.slope += slope;
       reading.curvature += precision / (1 + precision * variance);
       reading.doubt = variance;
     }
@@ -149,24 +151,29 @@ class Linear implements Model {
   }
 
   #setLineup(lineup: Lineup): void {
-    const { arms } = lineup;
+    const { arms, features } = lineup;
     this.#lineup = lineup;
-    this.#own = grown(this.#own, 2 * arms.length);
-    for (let i = 0; i < arms.length; i++) this.#withoutContext(arms[i], this.#own, 2 * i);
+    this.#means = grown(this.#means, arms.length);
+    this.#variances = grown(this.#variances, arms.length);
+    this.#described = false;
+    for (let i = 0; i < arms.length; i++) {
+      this.#withoutContext(arms[i], i);
+      if (features[i].columns.length > 0) this.#described = true;
+    }
     const seated = Math.min(SEATS, this.#state.tastes.units.length - FIRST_SEAT_UNIT, this.#world.catalogue.rows);
     this.#seated = arms.length > 1 && 2 * arms.length >= seated ? seated : 0;
   }
 
   /** Writes the log-odds that an arm and its item add, and the variance of the arm's part. */
-  #withoutContext(arm: Entry, into: Float64Array, place: number): void {
+  #withoutContext(arm: Entry, place: number): void {
     const { own, ownPrior, items } = this.#state;
     const at = readAt(own, arm);
-    into[place + 1] = 1 / (ownPrior + own.values[at + PRECISION]);
-    into[place] = into[place + 1] * own.values[at + PULL];
+    this.#variances[place] = 1 / (ownPrior + own.values[at + PRECISION]);
+    this.#means[place] = this.#variances[place] * own.values[at + PULL];
     const first = this.#firstOfItem(arm);
     if (!first) return;
     const itemAt = readAt(items, first);
-    into[place] += items.values[itemAt + PULL] / (ITEM_PRIOR + items.values[itemAt + PRECISION]);
+    this.#means[place] += items.values[itemAt + PULL] / (ITEM_PRIOR + items.values[itemAt + PRECISION]);
   }
 
   #learnOne({ context, arm, armFeatures, weight, reward }: Example, dispersion: number): Update {
@@ -175,10 +182,11 @@ class Linear implements Model {
     const update = this.#update;
     const seat = this.#world.seatOf(arm);
     tastes.setContext(context);
-    this.#withoutContext(arm, this.#belief, 0);
-    tastes.addTo(this.#belief, seat, armFeatures);
-    const logOdds = this.#sharedLogOdds() + this.#belief[0];
-    let variance = this.#belief[1] + tastes.variances[SHARED_UNIT] + 1 / (LEVEL_PRIOR + level[PRECISION]);
+    this.#withoutContext(arm, 0);
+    if (seat >= 0) tastes.addUnit(FIRST_SEAT_UNIT + seat, 1, this.#means, this.#variances, 0);
+    tastes.addFeatures(armFeatures, this.#means, this.#variances, 0);
+    const logOdds = this.#sharedLogOdds() + this.#means[0];
+    let variance = this.#variances[0] + tastes.variances[SHARED_UNIT] + 1 / (LEVEL_PRIOR + level[PRECISION]);
     const first = this.#firstOfItem(arm);
     const itemAt = first ? writeAt(items, first) : 0;
     if (first) variance += 1 / (ITEM_PRIOR + items.values[itemAt + PRECISION]);

@@ -44,30 +44,30 @@ export class Tastes {
 
   setContext({ columns, values }: Vector): void {
     const known = this.#world.contextDictionary.columns;
+    const rows = this.#rows;
+    const groups = this.#groups;
+    const inputs = this.#values;
+    const squares = this.#squares;
     for (let i = 0; i < columns.length; i++) {
-      this.#rows[i + 1] = columns[i] + 1;
-      this.#groups[i + 1] = known[columns[i]].group + 1;
-      this.#values[i + 1] = values[i];
-      this.#squares[i + 1] = values[i] * values[i];
+      rows[i + 1] = columns[i] + 1;
+      groups[i + 1] = known[columns[i]].group + 1;
+      inputs[i + 1] = values[i];
+      squares[i + 1] = values[i] * values[i];
     }
     this.#size = columns.length + 1;
     this.#request++;
   }
 
-  /** Adds to `belief`, a log-odds and its variance, what the context says of an arm with this seat and these features. */
-  addTo(belief: Float64Array, seat: number, { columns, values }: Vector): void {
-    const { means, variances } = this;
-    if (seat >= 0) {
-      this.score(FIRST_SEAT_UNIT + seat);
-      belief[0] += means[FIRST_SEAT_UNIT + seat];
-      belief[1] += variances[FIRST_SEAT_UNIT + seat];
-    }
-    for (let i = 0; i < columns.length; i++) {
-      const unit = FIRST_FEATURE_UNIT + columns[i];
-      this.score(unit);
-      belief[0] += values[i] * means[unit];
-      belief[1] += values[i] * values[i] * variances[unit];
-    }
+  /** Adds to an arm's log-odds and their variance, at `place`, what the context says of a unit that it has `strength` of. */
+  addUnit(unit: number, strength: number, means: Float64Array, variances: Float64Array, place: number): void {
+    this.score(unit);
+    means[place] += strength * this.means[unit];
+    variances[place] += strength * strength * this.variances[unit];
+  }
+
+  addFeatures({ columns, values }: Vector, means: Float64Array, variances: Float64Array, place: number): void {
+    for (let i = 0; i < columns.length; i++)
+      this.addUnit(FIRST_FEATURE_UNIT + columns[i], values[i], means, variances, place);
   }
 
   score(unit: number): void {
@@ -84,7 +84,7 @@ export class Tastes {
     const values = this.#values;
     let mean = 0;
     let variance = 0;
-    for (let i = firstInput(unit); i < this.#size; i++) {
+    for (let i = firstInput(unit), size = this.#size; i < size; i++) {
       const at = 2 * rows[i];
       if (at + 1 < weights.length) {
         const own = 1 / (prior[groups[i]] + weights[at + PRECISION]);
@@ -96,16 +96,17 @@ export class Tastes {
     this.variances[unit] = variance;
   }
 
-  /** Scores the shared unit and the first `seats` seats at once, to the same bits as `score`. */
-  scoreSeats(seats: number, meansOnly: boolean): void {
+  /** Scores the shared unit and the first `seats` seats at once, to the same bits as `score`, if there is room. */
+  scoreSeats(seats: number, meansOnly: boolean): boolean {
     const units = FIRST_SEAT_UNIT + seats;
     const layout = this.#layout;
-    if (!layout.prepare(units, this.#world.contextDictionary.columns.length)) return;
+    if (!layout.prepare(units, this.#world.contextDictionary.columns.length)) return false;
     const rows = this.#rows;
     for (let i = 1; i < this.#size; i++) if (!layout.has(rows[i])) this.#layOut(rows[i], this.#groups[i], units);
     addUp(layout.means, units, rows, this.#values, this.#size, this.means);
     if (!meansOnly) addUp(layout.variances, units, rows, this.#squares, this.#size, this.variances);
-    for (let unit = 0; unit < units; unit++) this.#scoredIn[unit] = this.#request;
+    this.#scoredIn[SHARED_UNIT] = this.#request;
+    return true;
   }
 
   #layOut(row: number, group: number, units: number): void {
@@ -126,8 +127,11 @@ export class Tastes {
     units[unit] = grown(units[unit], 2 * this.#world.contextDictionary.columns.length + 2);
     const prior = this.#priors.of(unit);
     const weights = units[unit];
-    for (let i = firstInput(unit); i < this.#size; i++) {
-      move(weights, 2 * this.#rows[i], strength * this.#values[i], prior[this.#groups[i]], update);
+    const rows = this.#rows;
+    const groups = this.#groups;
+    const values = this.#values;
+    for (let i = firstInput(unit), size = this.#size; i < size; i++) {
+      move(weights, 2 * rows[i], strength * values[i], prior[groups[i]], update);
     }
   }
 

@@ -9,10 +9,10 @@ export const PULL = 1;
 
 type Weights = Float32Array | Float64Array;
 
-/** What an observation does to the log-odds, whose belief had this `variance`: it moves, and gains precision. */
+/** What an observation does to the log-odds, whose belief had this `variance`: it moves by `slope` × that, and gains precision. */
 export interface Update {
   variance: number;
-  shift: number;
+  slope: number;
   precision: number;
 }
 
@@ -34,7 +34,7 @@ export function logisticUpdate(logOdds: number, variance: number, weight: number
     if (Math.abs(last) < 0.2 || weight === 0) break;
   }
   into.variance = variance;
-  into.shift = shift;
+  into.slope = shift / variance;
   // A correction raises the rate of past observations, and with it what they are known to have told.
   into.precision = weight === 0 ? Math.max(0, reward * (1 - 2 * sigmoid(logOdds))) : precision;
 }
@@ -45,7 +45,7 @@ export function logisticUpdate(logOdds: number, variance: number, weight: number
  */
 export function move(weights: Weights, at: number, x: number, prior: number, update: Update, telling = 1): void {
   const variance = 1 / (prior + weights[at + PRECISION]);
-  const mean = variance * (weights[at + PULL] + (telling * x * update.shift) / update.variance);
+  const mean = variance * (weights[at + PULL] + telling * x * update.slope);
   const others = update.variance - x * x * variance;
   weights[at + PRECISION] += (telling * x * x * update.precision) / (1 + update.precision * Math.max(others, 0));
   weights[at + PULL] = mean * (prior + weights[at + PRECISION]);
