@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { logGamma, sum } from "../../src/core/maths.ts";
+import { logGamma, sigmoid, sum } from "../../src/core/maths.ts";
 import { logisticUpdate } from "../../src/core/models/linear/weight.ts";
 import { fitSpread } from "../../src/core/models/rates/population.ts";
 import { Random } from "../../src/core/random.ts";
@@ -65,4 +65,11 @@ test.each([0.03, 0.5])("how much covers differ is recovered from many small item
     });
   });
   expect(Math.abs(Math.log(fitSpread(items, 0.05, 0.5) / spread))).toBeLessThan(0.3);
+});
+
+test("the sigmoid is the logistic function to the last few digits", () => {
+  for (let logOdds = -30; logOdds <= 30; logOdds += 0.0137) {
+    expect(Math.abs(sigmoid(logOdds) * (1 + Math.exp(-logOdds)) - 1)).toBeLessThan(1e-14);
+  }
+  expect([sigmoid(-Infinity), sigmoid(Infinity), sigmoid(NaN)]).toEqual([sigmoid(-30), sigmoid(30), NaN]);
 });

@@ -100,3 +100,11 @@ test("lift is not distorted when rates fall and the holdout's share changes", ()
   expect(lift.interval[0]).toBeLessThan(0.25);
   expect(lift.interval[1]).toBeGreaterThan(0.25);
 });
+
+test("arms that are refused as too large leave the counts as they were", () => {
+  const live = new LiveBandit({ arms: [{ id: "a" }] }, { seed: 1, now: () => 0 });
+  live.reward({ token: live.decide().choices[0].token });
+  const arms = Array.from({ length: 900 }, (_, i) => ({ id: `b${i}`, payload: "x".repeat(10_000) }));
+  expect(() => live.setArms(arms)).toThrow("split the scenario");
+  expect(live.stats().arms).toMatchObject([{ id: "a", decisions: 1, reward: 1 }]);
+});

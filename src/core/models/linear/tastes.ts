@@ -4,7 +4,7 @@ import type { Reassigned, World } from "../model.ts";
 import { FIRST_FEATURE_UNIT, FIRST_SEAT_UNIT, SHARED_UNIT, UNITS } from "../units.ts";
 import { FieldPriors } from "./field-priors.ts";
 import { addUp, Layout } from "./layout.ts";
-import { age, move, PRECISION, PULL, type Update } from "./weight.ts";
+import { move, PRECISION, PULL, type Update } from "./weight.ts";
 
 export interface TastesState {
   /** For each unit, a weight for a constant and then one for each context column. Empty until it is used. */
@@ -150,26 +150,15 @@ export class Tastes {
 
   /** Lets the weights that tell arms apart wander, keeping this share of each. */
   age(kept: number): void {
-    this.#eachWeight((unit, weights, at, group) => {
-      if (unit !== SHARED_UNIT) age(weights, at, this.#priors.of(unit)[group], kept);
-    });
+    const { units } = this.#state;
+    this.#layout.clear();
+    for (let unit = SHARED_UNIT + 1; unit < units.length; unit++) this.#priors.age(unit, units[unit], kept);
   }
 
   /** Learns how much each field matters to each kind of unit. */
   fitPriors(): void {
-    this.#priors.fit((weigh) =>
-      this.#eachWeight((unit, weights, at, group) => weigh(unit, group, weights[at + PRECISION], weights[at + PULL])),
-    );
-  }
-
-  #eachWeight(visit: (unit: number, weights: Float32Array, at: number, group: number) => void): void {
-    const { columns } = this.#world.contextDictionary;
     this.#layout.clear();
-    this.#state.units.forEach((weights, unit) => {
-      for (let at = 0; at + 1 < weights.length; at += 2) {
-        if (weights[at + PRECISION] > 0) visit(unit, weights, at, at === 0 ? 0 : columns[at / 2 - 1].group + 1);
-      }
-    });
+    this.#priors.fit(this.#state.units);
   }
 }
 
