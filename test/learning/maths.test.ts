@@ -51,7 +51,7 @@ test.each([
   const mode = times(4000, (i) => i / 100 - 20).reduce((best, z) => (density(z) > density(best) ? z : best));
   const update = {};
   logisticUpdate(logOdds, variance, weight, reward, update);
-  expect(logOdds + update.shift).toBeCloseTo(mode, 1);
+  expect(logOdds + variance * update.slope).toBeCloseTo(mode, 1);
 });
 
 test.each([0.03, 0.5])("how much covers differ is recovered from many small items (%d)", (spread) => {
