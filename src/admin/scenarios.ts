@@ -8,6 +8,7 @@ import { isScenarioName } from "../registry/names.ts";
 import { registryObject, scenarioObject } from "../scenario/api.ts";
 import { SERVICE_HOLDOUT } from "../scenario/operations.ts";
 import { type Admin, askEveryScenario, bodyOf } from "./admin.ts";
+import { statsResponse } from "./stats.ts";
 
 /** Gives the body. A name is listed before its object has data, so that none can exist unlisted; and only for a sound scenario. */
 async function listName(c: RouteContext, name: string): Promise<Uint8Array> {
@@ -45,7 +46,7 @@ export function addScenarioRoutes(admin: Admin): void {
   admin.scenario("GET", "", (_, { object }) => object.read());
   admin.scenario("PATCH", "", async (c, { object }) => object.patch(await bodyOf(c)));
   admin.scenario("PATCH", "/arms", async (c, { object }) => object.patchArms(await bodyOf(c).then(toBytes)));
-  admin.scenario("GET", "/stats", (c, { object }) => object.stats(c.req.query("item")));
+  admin.scenario("GET", "/stats", async (c, { object }) => statsResponse(await object.stats(c.req.query("item"))));
   admin.scenario("POST", "/reset", (_, { object }) => object.reset());
   admin.scenario("DELETE", "", async ({ env }, { name, object }) => {
     const registry = registryObject(env);

@@ -75,7 +75,10 @@ function readWith(opening: string, delimiter: string, expected: readonly string[
 function holdsAmounts(cells: readonly string[]): boolean {
   const present = cells.filter((cell) => !MISSING.test(cell));
   if (present.some((cell) => /^(0\d+|\d{16,})$/.test(cell))) return false;
-  return present.filter(isNumeral).length >= 0.9 * present.length;
+  const isNearlyAllNumerals = (texts: readonly string[]): boolean =>
+    texts.filter(isNumeral).length >= 0.9 * texts.length;
+  // A word such as "unknown" may stand in for many amounts, and is then one among many different cells.
+  return isNearlyAllNumerals(present) || isNearlyAllNumerals([...new Set(present)]);
 }
 
 /** Finds the separator, the header and each column's kind from a table's opening lines. */

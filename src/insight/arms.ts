@@ -8,7 +8,7 @@ import { latestPart } from "../ledger/counts/panel.ts";
 import { studyOf } from "../ledger/counts/study.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { isOmitted } from "../ledger/omit.ts";
-import { type ArmStats, armStats } from "../ledger/stats.ts";
+import { type ArmStats, armCounts, armStats } from "../ledger/stats.ts";
 import { type Contest, type Standing, Standings } from "./standings.ts";
 
 function whole(min: number, max: number, fallback: number): v.GenericSchema<string | undefined, number> {
@@ -83,8 +83,10 @@ export function armPage(ledger: Ledger, query: v.InferOutput<typeof armQuerySche
 
   const page = matches.slice(query.offset, query.offset + query.limit);
   const counts = armStats(
-    ledger,
-    page.map((place) => entries[place]),
+    armCounts(
+      ledger,
+      page.map((place) => entries[place]),
+    ),
   );
   const arms = page.map((place, i): ArmRow => {
     const { decisions, reward, events } = counts[i];

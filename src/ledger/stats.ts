@@ -51,31 +51,62 @@ export function summaryOf(ledger: Ledger): Summary {
   };
 }
 
-export function armStats(ledger: Ledger, entries: readonly Entry[]): ArmStats[] {
-  const [counts, rewards] = ["decisions", "reward"].map((name) => readColumn(ledger, "tally", name));
-  const events = Object.keys(ledger.settings.reward.events ?? {}).map((name) => ({
-    name,
-    had: readColumn(ledger, "tally", `event:${name}`),
-  }));
-  return entries.map(({ arm: { id, item }, row }) => {
-    const decisions = counts[row] ?? 0;
-    const rates = events.map(({ name, had }) => [
+/** Some arms' counts, a column for each. As objects or as JSON, a large catalogue's would not fit in one call. */
+export interface ArmCounts {
+  readonly ids: string[];
+  readonly items: (string | undefined)[];
+  readonly decisions: Float64Array;
+  readonly rewards: Float64Array;
+  readonly events: { readonly name: string; readonly counts: Float64Array }[];
+}
+
+export function armCounts(ledger: Ledger, entries: readonly Entry[]): ArmCounts {
+  const column = (name: string): Float64Array => {
+    const byRow = readColumn(ledger, "tally", name);
+    return new Float64Array(entries.length).map((_, i) => byRow[entries[i].row] ?? 0);
+  };
+  return {
+    ids: entries.map(({ arm }) => arm.id),
+    items: entries.map(({ arm }) => arm.item),
+    decisions: column("decisions"),
+    rewards: column("reward"),
+    events: Object.keys(ledger.settings.reward.events ?? {}).map((name) => ({ name, counts: column(`event:${name}`) })),
+  };
+}
+
+export function armStats(
+  { ids, items, decisions, rewards, events }: ArmCounts,
+  from = 0,
+  until = ids.length,
+): ArmStats[] {
+  return ids.slice(from, until).map((id, offset) => {
+    const i = from + offset;
+    const rates = events.map(({ name, counts }) => [
       name,
-      { count: had[row] ?? 0, rate: decisions > 0 ? (had[row] ?? 0) / decisions : null },
+      { count: counts[i], rate: decisions[i] > 0 ? counts[i] / decisions[i] : null },
     ]);
     return {
       id,
-      item,
-      decisions,
-      reward: rewards[row] ?? 0,
+      item: items[i],
+      decisions: decisions[i],
+      reward: rewards[i],
       events: rates.length > 0 ? Object.fromEntries(rates) : undefined,
     };
   });
 }
 
+export interface CompactStats extends Omit<Stats, "arms"> {
+  readonly arms: ArmCounts;
+}
+
 /** With `item`, only that item's arms are listed. */
-export function statsOf(ledger: Ledger, item?: string): Stats {
+export function compactStats(ledger: Ledger, item?: string): CompactStats {
   const { catalogue, learner } = ledger;
   const entries = item === undefined ? catalogue.entries : (catalogue.items.get(item) ?? []);
-  return { ...summaryOf(ledger), arms: armStats(ledger, entries), policy: learner.report() };
+  return { ...summaryOf(ledger), policy: learner.report(), arms: armCounts(ledger, entries) };
+}
+
+export function statsOf(ledger: Ledger): Stats {
+  const stats = compactStats(ledger);
+  return { ...stats, arms: armStats(stats.arms) };
 }

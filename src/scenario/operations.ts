@@ -5,7 +5,7 @@ import { patchedScenario, type Revision, replacedScenario, revise, withArmsPatch
 import type { Keeper } from "../ledger/keeper.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { publish } from "../ledger/publisher.ts";
-import { statsOf } from "../ledger/stats.ts";
+import { type CompactStats, compactStats } from "../ledger/stats.ts";
 import type { Edition, Publication } from "../wire/publication.ts";
 import { receive } from "./receiving.ts";
 
@@ -63,8 +63,8 @@ export const scenarioOperations = {
     return JSON.stringify({ ...settings, arms: catalogue.listed });
   },
 
-  stats({ ledger }: Keeper, item?: string): string {
-    return JSON.stringify(statsOf(ledger, item));
+  stats({ ledger }: Keeper, item?: string): CompactStats {
+    return compactStats(ledger, item);
   },
 
   /** Forgets every decision and all that was learned. The arms, settings and keys stay. */

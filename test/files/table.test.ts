@@ -87,6 +87,15 @@ test("codes stay text, and missing values are left out", async () => {
   ]);
 });
 
+test("amounts stay numbers, however often a word stands in for one", async () => {
+  const rows = Array.from({ length: 40 }, (_, i) => `${i % 2 ? "unknown" : 20 + i},${["8", "10", "XL"][i % 3]}\n`);
+  const table = await Table.open(new File([`age,size\n${rows.join("")}`], "people.csv"));
+  expect((await all(table)).slice(0, 2).map((row) => row.features(table.columns))).toEqual([
+    { age: 20, size: "8" },
+    { age: "unknown", size: "10" },
+  ]);
+});
+
 test("an arm named Total is data when rows follow it", async () => {
   expect((await read(`${HEADER}Total,1,1,a,1\n${ROWS}Total,0,1,a,1\n`)).map(({ arm }) => arm)).toEqual([
     "Total",
