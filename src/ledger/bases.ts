@@ -61,13 +61,13 @@ export class BasedRecord {
     const arrays = largeArraysOf(value).filter(isFollowed);
     let patches = patchesOf(arrays, this.#marks);
     const baseBytes = sum(arrays.map(({ byteLength }) => byteLength));
-    if (this.#rent.isTooHigh(sum(arrays.map((array) => (patches.get(array) ?? array).byteLength)), baseBytes)) {
+    if (arrays.length === 0) {
+      if (this.#marks.length > 0) this.#store.delete(baseKey(this.#key));
+      this.#marks = [];
+    } else if (this.#rent.isTooHigh(sum(arrays.map((array) => (patches.get(array) ?? array).byteLength)), baseBytes)) {
       this.#store.put(baseKey(this.#key), pack(arrays.map(bytesOf), baseBytes + 1024));
       this.#marks = marksOf(arrays);
       patches = patchesOf(arrays, this.#marks);
-    } else if (arrays.length === 0 && this.#marks.length > 0) {
-      this.#store.delete(baseKey(this.#key));
-      this.#marks = [];
     }
     const bytes = pack(value, Math.ceil(1.25 * this.#bytes) + 2048, patches);
     this.#store.put(this.#key, bytes);

@@ -30,7 +30,7 @@ const wholes = new WeakMap<Ledger, { readonly version: number; readonly sent: Se
 function modelFor(ledger: Ledger, held: Edition | undefined): Sent {
   const version = ledger.head.modelVersion;
   if (held?.model === version) return { arrays: held.arrays };
-  if (held?.arrays.some(Boolean)) {
+  if (ledger.hasReadLearner && held?.arrays.some(Boolean)) {
     wholes.delete(ledger);
     return packModel(ledger, held.arrays);
   }

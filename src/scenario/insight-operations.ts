@@ -1,4 +1,5 @@
 import type * as v from "valibot";
+import { whole } from "../backup/hold.ts";
 import { parse, parseJson } from "../core/input.ts";
 import { armPage, type armQuerySchema, segmentRows } from "../insight/arms.ts";
 import { explain, questionSchema } from "../insight/explain.ts";
@@ -12,14 +13,14 @@ import { editWatch, watchOf } from "../monitor/watch.ts";
 export const insightOperations = {
   glance: ({ ledger, surroundings }: Keeper): Glance => glanceOf(ledger, surroundings.now()),
 
-  overview: ({ ledger, surroundings }: Keeper): string => JSON.stringify(overviewOf(ledger, surroundings.now())),
+  overview: (keeper: Keeper): string => JSON.stringify(overviewOf(whole(keeper), keeper.surroundings.now())),
 
-  series: ({ ledger, surroundings }: Keeper, range: Range): Series => seriesOf(ledger, range, surroundings.now()),
+  series: (keeper: Keeper, range: Range): Series => seriesOf(whole(keeper), range, keeper.surroundings.now()),
 
-  armPage: ({ ledger }: Keeper, query: v.InferOutput<typeof armQuerySchema>): string =>
-    JSON.stringify(armPage(ledger, query)),
+  armPage: (keeper: Keeper, query: v.InferOutput<typeof armQuerySchema>): string =>
+    JSON.stringify(armPage(whole(keeper), query)),
 
-  segments: ({ ledger }: Keeper): string => JSON.stringify({ segments: segmentRows(ledger) }),
+  segments: (keeper: Keeper): string => JSON.stringify({ segments: segmentRows(whole(keeper)) }),
 
   explain: ({ ledger, surroundings }: Keeper, json: string): string =>
     JSON.stringify(explain(ledger, parse(questionSchema, parseJson(json)), surroundings.now())),

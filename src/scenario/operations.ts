@@ -63,8 +63,8 @@ export const scenarioOperations = {
     return JSON.stringify({ ...settings, arms: catalogue.listed });
   },
 
-  stats({ ledger }: Keeper, item?: string): CompactStats {
-    return compactStats(ledger, item);
+  stats(keeper: Keeper, item?: string): CompactStats {
+    return compactStats(whole(keeper), item);
   },
 
   /** Forgets every decision and all that was learned. The arms, settings and keys stay. */

@@ -116,7 +116,7 @@ describe("backup and restore", () => {
     expect((await service.choose("copy")).token).toMatch(/^1\.copy\./);
   });
 
-  test("a change of a scenario that is half replaced is refused, since the restore would undo it", async () => {
+  test("a scenario that is half replaced refuses changes, which the restore would undo, and gives no counts", async () => {
     const service = await large();
     await restore(service, await backUp(service));
     expect((await service.admin("GET", `${S}/restore`)).state).toBe("replacing");
@@ -126,7 +126,13 @@ describe("backup and restore", () => {
       ["PATCH", `${S}/arms`, { remove: ["a"] }],
       ["POST", `${S}/reset`, undefined],
     ];
-    for (const change of changes) expect((await service.send(...change, { key: service.adminKey })).status).toBe(409);
+    const reads = ["stats", "overview", "arms", "segments", "timeline"].map((path) => [
+      "GET",
+      `${S}/${path}`,
+      undefined,
+    ]);
+    for (const change of [...changes, ...reads])
+      expect((await service.send(...change, { key: service.adminKey })).status).toBe(409);
     await service.pass(1);
     expect((await service.admin("PATCH", S, { holdout: 0.1 })).holdout).toBe(0.1);
   });

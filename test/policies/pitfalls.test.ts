@@ -4,6 +4,7 @@ import { Random } from "../../src/core/random.ts";
 import { Bandit, type Features, type ScenarioInput } from "../../src/index.ts";
 import { builtInWorld, compare, type WorldMaker } from "../../src/simulate/index.ts";
 import { numberedArms, times } from "../../src/simulate/world.ts";
+import { Rig } from "../learning/rig.ts";
 
 function train(
   bandit: Bandit,
@@ -110,4 +111,20 @@ test("a leader stays ahead when all rates fall while it has the traffic", async 
   const { curve } = results[0];
   // Showing the worse arm for all of the last two thirds would cost 160.
   expect(curve[99].mean - curve[33].mean).toBeLessThan(50);
+});
+
+test("network does not overrate the few visitors who click often where clicks are rare", () => {
+  const estimates = [1, 2, 3, 4].map((seed) => {
+    const rig = new Rig(2, "network", { seed });
+    const visit = (i) => {
+      const keen = rig.random.uniform() < 0.02;
+      const context = { segment: keen ? "keen" : `other${rig.random.below(4)}` };
+      return rig.decide(context, () => rig.click(keen ? 0.5 : 0.005), [rig.entries[i % 2]]);
+    };
+    for (let batch = 0; batch < 160; batch++) rig.learner.learn(times(250, visit));
+    return rig.means({ segment: "keen" });
+  });
+  const mean = estimates.flat().reduce((sum, each) => sum + each) / 8;
+  expect(mean).toBeGreaterThan(0.3);
+  expect(mean).toBeLessThan(0.58);
 });

@@ -151,3 +151,20 @@ test("a backup of a large scenario replaces a small one, and the other way round
   }
   expect(object.store.keys("base/", "base0", 9)).toEqual([]);
 });
+
+test("an isolate with an older model is also answered from the stored snapshot", async () => {
+  const { object, visit } = await largeService();
+  const { edition } = (await object.call("publish", [])).value;
+  await visit(1);
+  object.restart();
+  const get = vi.spyOn(object.store, "get");
+  expect((await object.call("publish", [edition])).value.model).toBeDefined();
+  expect(get).not.toHaveBeenCalledWith("learner");
+});
+
+test("stats list every arm of a large catalogue once, in order", async () => {
+  for (const items of [0, 500, 1_001]) {
+    const service = await serviceWith({ arms: armsOf(items) });
+    expect((await service.stats("s")).arms).toEqual(armsOf(items).map((arm) => ({ ...arm, decisions: 0, reward: 0 })));
+  }
+});

@@ -18,7 +18,10 @@ export class Forecasts {
   readonly #examples: readonly Example[];
   readonly #world: SharedWorld;
   readonly #typical: number;
-  /** The batch's distinct arms, the total weight and reward of each, and each example's place among them. */
+  /**
+   * The batch's distinct arms, the total weight and reward of each, and each example's place among them. Unlike in
+   * `totalsOf`, an arm that requests passed with different features is several.
+   */
   readonly #arms: Lineup;
   readonly #weights: Float64Array;
   readonly #rewards: Float64Array;

@@ -102,7 +102,9 @@ export class Tallies {
     const withinArms = state.clickErrors - state.totals[SLACK];
     restate(state.totals, 0, state.totals[COUNT]);
     const [counts, sums] = [state.counts.values, writeAll(state.sums)];
-    for (let row = 0; 3 * row + 2 < sums.length; row++) restate(sums, 3 * row, counts[2 * row] ?? 0);
+    const [countStride, sumStride] = [state.counts.width + 1, state.sums.width + 1];
+    for (let row = 0; sumStride * (row + 1) <= sums.length; row++)
+      restate(sums, sumStride * row, counts[countStride * row] ?? 0);
     state.clickErrors = factor ** 2 * withinArms + state.totals[SLACK];
     state.scale = scale;
   }

@@ -19,7 +19,8 @@ export function stepGain({ dispersion }: RewardSummary): number {
 
 /** Where rewards are rare, this many misses for each say nearly all that the misses can. */
 const MISSES_PER_REWARD = 5;
-const FEWEST_MISSES = 0.1;
+/** Some visitors may reward far more often than most, and their misses must not become too few. */
+const FEWEST_MISSES = 0.25;
 
 /** The share of misses that a costly model goes over, each counting for those that it skips. */
 export function missesKept(rewards: RewardSummary): number {

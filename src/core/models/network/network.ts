@@ -120,7 +120,7 @@ class Network implements Model {
       const example = past.peek(past.length - 1 - age);
       const kept = example.reward === 0 ? misses : 1;
       const luck = random.uniform() / kept;
-      if (luck < 1) this.#train(layers, example, gain / kept, luck);
+      if (luck < 1) this.#train(layers, example, gain, luck, kept);
     }
   }
 
@@ -158,7 +158,13 @@ class Network implements Model {
     return sigmoid(logOdds);
   }
 
-  #train(layers: Layers, { context, arm, armFeatures, weight, reward }: Example, gain: number, luck: number): void {
+  #train(
+    layers: Layers,
+    { context, arm, armFeatures, weight, reward }: Example,
+    gain: number,
+    luck: number,
+    kept: number,
+  ): void {
     const pass = this.#pass;
     const seat = this.#world.seatOf(arm);
     if (this.#exclusive && seat < 0) return;
@@ -167,7 +173,7 @@ class Network implements Model {
     const error = clamp(gain * (reward - weight * predicted), -2, 2);
     if (Math.abs(error) < luck * SMALL_ERROR) return;
     const rate = Math.min(this.#learningRate, LONGEST_STEP / pass.energy());
-    const step = rate * Math.sign(error) * Math.max(Math.abs(error), SMALL_ERROR);
+    const step = (rate / kept) * Math.sign(error) * Math.max(Math.abs(error), SMALL_ERROR);
     if (seat >= 0) pass.raise(layers, seatRow(seat), step);
     if (this.#exclusive) this.#lowerRivals(layers, seat, step);
     else {
