@@ -2,6 +2,7 @@ import { type Catalogue, type Entry, NO_ROW } from "../catalogue.ts";
 import { copyOf, newBuffer, type Vector, type VectorBuffer } from "../features/vector.ts";
 import { grown } from "../maths.ts";
 import type { Example, Past, Reassigned } from "../models/model.ts";
+import { Placed } from "./placed.ts";
 
 /** The past keeps at most this many examples, and this many entries of their vectors. */
 const EXAMPLES = 16_000;
@@ -11,44 +12,6 @@ const ENTRIES = 320_000;
 const [ROW, SINCE, PROBABILITY, WEIGHT, REWARD, CONTEXT, FEATURES, SLOT, EFFECT] = [0, 1, 2, 3, 4, 5, 6, 7, 8];
 const NUMBERS = 9;
 const STRANGER: Entry = { arm: { id: "" }, row: NO_ROW, since: 0 };
-
-/**
- * An example with its slot, and the effect of that slot which its weight has been multiplied by. As a class, all
- * examples have one layout, and none is made in the engine's old space.
- */
-export class Placed implements Example {
-  readonly context: Vector;
-  readonly arm: Entry;
-  readonly armFeatures: Vector;
-  readonly eligible: Example["eligible"];
-  readonly probability: number;
-  readonly slot: number;
-  readonly effect: number;
-  readonly weight: number;
-  readonly reward: number;
-
-  constructor(
-    context: Vector,
-    arm: Entry,
-    armFeatures: Vector,
-    eligible: Example["eligible"],
-    probability: number,
-    slot: number,
-    effect: number,
-    weight: number,
-    reward: number,
-  ) {
-    this.context = context;
-    this.arm = arm;
-    this.armFeatures = armFeatures;
-    this.eligible = eligible;
-    this.probability = probability;
-    this.slot = slot;
-    this.effect = effect;
-    this.weight = weight;
-    this.reward = reward;
-  }
-}
 
 export interface PackedPast {
   readonly numbers: Float32Array;
