@@ -1,7 +1,7 @@
 import { type Catalogue, type Entry, NO_ROW } from "../catalogue.ts";
 import { copyOf, newBuffer, type Vector, type VectorBuffer } from "../features/vector.ts";
 import { grown } from "../maths.ts";
-import type { Example, Past, Reassigned } from "../models/model.ts";
+import type { Past, Reassigned } from "../models/model.ts";
 import { Placed } from "./placed.ts";
 
 /** The past keeps at most this many examples, and this many entries of their vectors. */
