@@ -45,7 +45,7 @@ function without(arms: readonly Arm[], others: readonly Arm[]): Arm[] {
 }
 
 /** Beside its JSON, a stored arm takes a comma and two numbers. */
-function bytesOf(arm: Arm): number {
+function storedBytes(arm: Arm): number {
   return byteLength(JSON.stringify(arm)) + 9;
 }
 
@@ -66,15 +66,15 @@ function revised(before: Catalogue, kept: Entry[], listed: readonly Arm[], adopt
   const keeping = new Catalogue(kept);
   const entries = kept.slice();
   let bytes =
-    kept.length === 0 ? 0 : before.notIn(keeping).reduce((left, { arm }) => left - bytesOf(arm), before.bytes);
+    kept.length === 0 ? 0 : before.notIn(keeping).reduce((left, { arm }) => left - storedBytes(arm), before.bytes);
   for (const arm of listed) {
     const entry = entryOf(arm, false);
     const place = keeping.placeOf(entry.row);
-    bytes += bytesOf(arm) - (place < 0 ? 0 : bytesOf(entries[place].arm));
+    bytes += storedBytes(arm) - (place < 0 ? 0 : storedBytes(entries[place].arm));
     entries[place < 0 ? entries.length : place] = entry;
   }
   const latestLeftOut = adopted.findLastIndex((arm) => {
-    const more = bytes + bytesOf(arm);
+    const more = bytes + storedBytes(arm);
     if (more <= LIMITS.catalogueBytes) bytes = more;
     return more > LIMITS.catalogueBytes;
   });

@@ -7,7 +7,7 @@ import { OUTSIDE } from "./store.ts";
 export const SNAPSHOTS = `${OUTSIDE}snapshot/`;
 
 interface Sent {
-  readonly model?: Uint8Array;
+  readonly model: Uint8Array;
   readonly arrays: readonly Mark[];
 }
 
@@ -17,7 +17,7 @@ export function snapshotKey({ head }: Ledger): string {
 }
 
 /** The present model, for an isolate with copies of these arrays. */
-export function packModel(ledger: Ledger, held: readonly Mark[] = []): Required<Sent> {
+function packModel(ledger: Ledger, held: readonly Mark[]): Sent {
   const published = ledger.learner.publish();
   const arrays = largeArraysOf(published);
   // The copy drops the encoder's spare room, which a call between objects would otherwise carry.
@@ -27,27 +27,29 @@ export function packModel(ledger: Ledger, held: readonly Mark[] = []): Required<
 /** The latest whole model. Most scenarios have no large array, so all their isolates are sent this. */
 const wholes = new WeakMap<Ledger, { readonly version: number; readonly sent: Sent }>();
 
-function modelFor(ledger: Ledger, held: Edition | undefined): Sent {
+export function wholeModel(ledger: Ledger): Sent {
   const version = ledger.head.modelVersion;
-  if (held?.model === version) return { arrays: held.arrays };
-  if (ledger.hasReadLearner && held?.arrays.some(Boolean)) {
-    wholes.delete(ledger);
-    return packModel(ledger, held.arrays);
-  }
   const known = wholes.get(ledger);
   if (known?.version === version) return known.sent;
   // A stored snapshot is quicker than reading the learner, but no patch can follow it.
   const stored = ledger.hasReadLearner ? undefined : ledger.store.get(snapshotKey(ledger));
-  const sent = stored ? { model: stored, arrays: [] } : packModel(ledger);
+  const sent = stored ? { model: stored, arrays: [] } : packModel(ledger, []);
   wholes.set(ledger, { version, sent });
   return sent;
+}
+
+function modelFor(ledger: Ledger, held: Edition | undefined): Sent {
+  if (!ledger.hasReadLearner || !held?.arrays.some(Boolean)) return wholeModel(ledger);
+  wholes.delete(ledger);
+  return packModel(ledger, held.arrays);
 }
 
 /** What an isolate that holds this edition lacks. */
 export function publish(ledger: Ledger, edition?: Edition): Publication {
   const { epoch, catalogueVersion, modelVersion, salt, keys } = ledger.head;
   const held = edition?.epoch === epoch ? edition : undefined;
-  const { model, arrays } = modelFor(ledger, held);
+  const { model, arrays } =
+    held?.model === modelVersion ? { model: undefined, arrays: held.arrays } : modelFor(ledger, held);
   return {
     format: PUBLICATION_FORMAT,
     edition: { epoch, catalogue: catalogueVersion, model: modelVersion, arrays },

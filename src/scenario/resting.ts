@@ -1,7 +1,7 @@
 import { firstAppointment } from "../ledger/agenda.ts";
 import type { Duty } from "../ledger/keeper.ts";
 import type { Ledger } from "../ledger/ledger.ts";
-import { packModel, SNAPSHOTS, snapshotKey } from "../ledger/publisher.ts";
+import { SNAPSHOTS, snapshotKey, wholeModel } from "../ledger/publisher.ts";
 import { keysUnder } from "../ledger/store.ts";
 
 /** With fewer arms, reading them and the learner takes too little time to be worth the rows. */
@@ -23,6 +23,6 @@ export const resting: Duty = {
     keeper.write((ledger) => {
       for (const old of keysUnder(ledger.store, SNAPSHOTS)) ledger.store.delete(old);
       const key = wantedKey(ledger);
-      if (key) ledger.store.put(key, packModel(ledger).model);
+      if (key) ledger.store.put(key, wholeModel(ledger).model);
     }),
 };

@@ -1,6 +1,5 @@
 import type { Catalogue } from "../core/catalogue.ts";
 import { unpack } from "../core/codec.ts";
-import { sum } from "../core/maths.ts";
 import { loadScorer, type PublishedModel } from "../core/published.ts";
 import type { Settings } from "../core/settings.ts";
 import type { Snapshot } from "../core/snapshot.ts";
@@ -46,12 +45,12 @@ export function openCatalogue(parts: readonly Uint8Array[], known?: Catalogue): 
 }
 
 function openModel(bytes: Uint8Array, catalogue: Catalogue, copies: readonly Float64Array[]): OpenedModel {
-  const reused: Float64Array[] = [];
+  let modelBytes = bytes.length;
   const published = unpack<PublishedModel>(bytes, (patch) => {
-    reused.push(patched(copies, readPatch(patch)));
-    return reused[reused.length - 1];
+    const array = patched(copies, readPatch(patch));
+    modelBytes += array.byteLength;
+    return array;
   });
-  const modelBytes = bytes.length + sum(reused.map(({ byteLength }) => byteLength));
   return { scorer: loadScorer(published, catalogue), arrays: largeArraysOf(published), modelBytes };
 }
 

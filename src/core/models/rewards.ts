@@ -23,6 +23,8 @@ const MISSES_PER_REWARD = 5;
 const FEWEST_MISSES = 0.25;
 
 /** The share of misses that a costly model goes over, each counting for those that it skips. */
-export function missesKept(rewards: RewardSummary): number {
+export function missesKept(rewards: RewardSummary, exclusive: boolean): number {
+  // Where exactly one arm is right, a miss also tells of the others.
+  if (exclusive) return 1;
   return clamp((MISSES_PER_REWARD * typicalReward(rewards)) / rewards.dispersion, FEWEST_MISSES, 1);
 }

@@ -44,7 +44,7 @@ export class Sample {
     this.rewards = new Float32Array(room);
     this.exclusive = exclusive;
     this.meanReward = typicalReward(rewards);
-    this.misses = exclusive ? 1 : missesKept(rewards);
+    this.misses = missesKept(rewards, exclusive);
     // The rarer rewards are, the more examples a leaf needs before it says anything.
     this.shrinkage = exclusive ? 1 : clamp((2 * rewards.dispersion * (1 - this.meanReward)) / this.meanReward, 2, 500);
     this.#fill(past, world, placesOf(this.columns, CONTEXT_COLUMNS), placesOf(this.seats, SEATS));

@@ -1,3 +1,5 @@
+import { softmax } from "../../maths.ts";
+
 /** The prior variances that a group of weights may have, in log-odds: from "does not matter" to "decides". */
 const VARIANCES = [0.0002, 0.002, 0.008, 0.03, 0.1, 0.3, 1, 3, 10];
 
@@ -33,23 +35,11 @@ export class Evidence {
 
   /** Adds to `into` the chance of each variance, given the `belief` beforehand. It takes no more weights after this. */
   addPosterior(into: Float64Array, belief: Float64Array): void {
-    this.#likelihoods ??= this.#findLikelihoods();
+    this.#likelihoods ??= softmax(VARIANCES.map((_, i) => 0.5 * (this.#sums[i] - Math.log(this.#products[i]))));
     const likelihoods = this.#likelihoods;
     let total = 0;
     for (let i = 0; i < into.length; i++) total += likelihoods[i] * belief[i];
     for (let i = 0; i < into.length; i++) into[i] += (likelihoods[i] * belief[i]) / total;
-  }
-
-  /** In proportion to each variance's likelihood. */
-  #findLikelihoods(): number[] {
-    const sums = this.#sums;
-    let top = -Infinity;
-    for (let i = 0; i < sums.length; i++) {
-      sums[i] -= Math.log(this.#products[i]);
-      top = Math.max(top, sums[i]);
-    }
-    for (let i = 0; i < sums.length; i++) sums[i] = Math.exp(0.5 * (sums[i] - top));
-    return sums;
   }
 }
 

@@ -14,6 +14,7 @@ export interface TastesState {
 
 const NONE = new Float32Array(0);
 
+/** The lists start with a member, so that the engine does not change their layout at the first lesson. */
 export function newTastes(): TastesState {
   return { units: [NONE], priors: [NONE] };
 }

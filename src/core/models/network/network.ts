@@ -113,7 +113,7 @@ class Network implements Model {
 
   /** Recent examples come up more often, so that each is learned soon and old tastes fade. */
   #replay(layers: Layers, past: Past, steps: number, gain: number, random: Random): void {
-    const misses = this.#exclusive ? 1 : missesKept(this.#world.rewards);
+    const misses = missesKept(this.#world.rewards, this.#exclusive);
     for (let step = 0; step < steps; step++) {
       const uniform = random.uniform();
       const age = Math.floor(past.length * (step % 4 === 0 ? (uniform * uniform) ** 2 : uniform));
