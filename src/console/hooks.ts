@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { isRefusal } from "../remote/service.ts";
 import { call, news } from "./api.ts";
 
@@ -68,7 +68,7 @@ export function useAction(): Action {
 /** The parts of the address after "#/". */
 export function useRoute(): string[] {
   const [hash, setHash] = useState(location.hash);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const follow = (): void => setHash(location.hash);
     addEventListener("hashchange", follow);
     return () => removeEventListener("hashchange", follow);

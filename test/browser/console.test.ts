@@ -58,6 +58,26 @@ test("nothing shows before signing in, and the key is not kept", async () => {
   expect(await page.evaluate(() => localStorage.length + sessionStorage.length + document.cookie.length)).toBe(0);
 });
 
+test("a page and a dialog take the focus as they appear, not later from someone who is typing", async () => {
+  const focusOnArrival = async (selector, bring) => {
+    const arrival = await page.evaluateHandle((wanted) => {
+      const { promise, resolve } = Promise.withResolvers();
+      const look = () => document.querySelector(wanted) && resolve(document.activeElement.localName);
+      new MutationObserver(look).observe(document.body, { childList: true, subtree: true });
+      return { promise };
+    }, selector);
+    await bring();
+    return arrival.evaluate(({ promise }) => promise);
+  };
+  expect(await focusOnArrival(".steps", () => open("new"))).toBe("h1");
+  expect(await focusOnArrival("dialog", () => press("Paste or upload"))).toBe("textarea");
+  await page.keyboard.press("Escape");
+  await dialog().waitFor({ state: "detached" });
+  await expect.poll(() => page.locator(":focus").textContent(), { timeout: 10_000 }).toBe("Paste or upload");
+  await open("");
+  await sees("Start from a template");
+});
+
 test("an empty install goes live by keyboard alone, and the snippet brings the first decision", async () => {
   await tabTo(page.getByRole("link", { name: "New scenario" }));
   await page.keyboard.press("Enter");

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Form } from "./form.tsx";
 import { Text } from "./inputs.tsx";
 import type { View } from "./layout.tsx";
@@ -12,7 +12,7 @@ interface DialogProps {
 
 export function Dialog({ title, children, onClose }: DialogProps): View {
   const dialog = useRef<HTMLDialogElement>(null);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const opener = document.activeElement as HTMLElement | null;
     dialog.current?.showModal();
     return () => void setTimeout(() => opener?.focus());

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { sentence } from "../format.ts";
 import type { Loaded } from "../hooks.ts";
 
@@ -16,10 +16,13 @@ interface Titled extends Parent {
   readonly actions?: ComponentChildren;
 }
 
-/** The heading takes the focus, so that a keyboard or a screen reader starts each page at its top. */
+/**
+ * The heading takes the focus, so that a keyboard or a screen reader starts each page at its top.
+ * It does so before the page is painted: any later, it would take it from a field being typed in.
+ */
 export function Page({ title, note, actions, children }: Titled): View {
   const heading = useRef<HTMLHeadingElement>(null);
-  useEffect(() => {
+  useLayoutEffect(() => {
     document.title = `${title} · edgebandit`;
     heading.current?.focus({ preventScroll: true });
     scrollTo(0, 0);
