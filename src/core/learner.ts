@@ -42,7 +42,7 @@ export class Learner {
   #pilot: Pilot | undefined;
   #scorer: Scorer | undefined;
 
-  /** Given `saved`, it continues exactly from there, and changes it in place. */
+  /** `saved` is for `resume`. */
   constructor(setup: LearnerSetup, seed: number, saved?: LearnerState) {
     const { catalogue, range } = setup;
     this.#setup = { ...setup, range: saved?.range ?? range };
@@ -59,7 +59,12 @@ export class Learner {
 
   /** Continues exactly where `save` left off. */
   static load(bytes: Uint8Array, setup: LearnerSetup): Learner {
-    return new Learner(setup, 0, unpack<LearnerState>(bytes));
+    return Learner.resume(unpack<LearnerState>(bytes), setup);
+  }
+
+  /** Continues exactly from a `state`, and changes it in place. */
+  static resume(state: LearnerState, setup: LearnerSetup): Learner {
+    return new Learner(setup, 0, state);
   }
 
   /** Changes arms, policy or range. Surviving arms keep what they have learned, and a new policy starts from it. */

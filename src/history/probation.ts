@@ -56,7 +56,7 @@ export class Probation {
   }
 
   static load({ learner, state }: SavedProbation, setup: LearnerSetup): Probation {
-    return new Probation(new Learner(setup, 0, learner), state);
+    return new Probation(Learner.resume(learner, setup), state);
   }
 
   /** To be packed before it next learns. */

@@ -69,7 +69,7 @@ export class Ledger {
     if (this.#learner) return this.#learner;
     const saved = this.records.read<LearnerState>("learner");
     if (!saved) throw new Error("The scenario's learner is missing from its store.");
-    this.#learner = new Learner(this.setup, 0, saved);
+    this.#learner = Learner.resume(saved, this.setup);
     return this.#learner;
   }
 

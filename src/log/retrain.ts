@@ -100,7 +100,7 @@ function retrainStep(ledger: Ledger): void {
     return;
   }
   const policy: PolicySettings = JSON.parse(job.policy);
-  const learner = new Learner({ ...ledger.setup, policy }, 0, records.read<LearnerState>(LEARNER));
+  const learner = Learner.resume(records.read(LEARNER) as LearnerState, { ...ledger.setup, policy });
   const { observations, next } = readStep(ledger, job.cursor);
   learner.learn(observations);
   const choices = job.choices + observations.length;

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Catalogue } from "../../src/core/catalogue.ts";
+import { sum } from "../../src/core/maths.ts";
 import { adopting, catalogueOf, withArms, withChanges } from "../../src/core/revision.ts";
 import { restoreCatalogue, storeCatalogue } from "../../src/core/stored-catalogue.ts";
 import { runs } from "../faults/fuzz.ts";
@@ -58,7 +59,7 @@ test("through any changes, a catalogue and its readers' copies are what building
         );
       }
       const stored = after.entries.map((entry) => Buffer.byteLength(JSON.stringify(entry.arm)) + 9);
-      expect(after.bytes).toBe(stored.reduce((sum, bytes) => sum + bytes, 0));
+      expect(after.bytes).toBe(sum(stored));
     }
   });
   fc.assert(property, runs(500));

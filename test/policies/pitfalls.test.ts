@@ -1,5 +1,6 @@
 // Faults reported against other bandit systems that need a particular policy. suite.test.ts has those that concern all.
 import { expect, test } from "vitest";
+import { sum } from "../../src/core/maths.ts";
 import { Random } from "../../src/core/random.ts";
 import { Bandit, type Features, type ScenarioInput } from "../../src/index.ts";
 import { builtInWorld, compare, type WorldMaker } from "../../src/simulate/index.ts";
@@ -124,7 +125,7 @@ test("network does not overrate the few visitors who click often where clicks ar
     for (let batch = 0; batch < 160; batch++) rig.learner.learn(times(250, visit));
     return rig.means({ segment: "keen" });
   });
-  const mean = estimates.flat().reduce((sum, each) => sum + each) / 8;
+  const mean = sum(estimates.flat()) / 8;
   expect(mean).toBeGreaterThan(0.3);
   expect(mean).toBeLessThan(0.58);
 });

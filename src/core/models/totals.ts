@@ -1,4 +1,5 @@
 import type { Entry } from "../catalogue.ts";
+import { sum } from "../maths.ts";
 import type { Example } from "./model.ts";
 
 /** A batch summed up by arm, in the order that they first come. Arms with no row count as one. */
@@ -25,7 +26,7 @@ class BatchTotals {
       this.weights[places[i]] += examples[i].weight;
       this.rewards[places[i]] += examples[i].reward;
     }
-    this.weight = this.weights.reduce((total, weight) => total + weight, 0);
+    this.weight = sum(this.weights);
   }
 }
 
